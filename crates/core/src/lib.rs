@@ -1,0 +1,1 @@
+//! Runs, assumptions and the energy that follows from them.
