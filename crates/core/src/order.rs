@@ -1,0 +1,49 @@
+//! The one sort. Each use of the standard library's would add kilobytes to the WASM module.
+
+use std::cmp::Ordering;
+
+/// The indices `0..len` in the order of `compare`; equal items keep their order.
+pub fn sorted_indices(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut indices: Vec<usize> = (0..len).collect();
+    indices.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
+    indices
+}
+
+/// `items` in the order of `compare`; equal items keep their order.
+pub fn sorted<T>(items: Vec<T>, compare: &dyn Fn(&T, &T) -> Ordering) -> Vec<T> {
+    let indices = sorted_indices(items.len(), &|a, b| compare(&items[a], &items[b]));
+    picked(items, &indices)
+}
+
+/// The items at `indices`, in that order.
+pub(crate) fn picked<T>(items: Vec<T>, indices: &[usize]) -> Vec<T> {
+    let mut items: Vec<Option<T>> = items.into_iter().map(Some).collect();
+    indices.iter().filter_map(|&index| items[index].take()).collect()
+}
+
+/// The different texts among `texts`, sorted, without the empty one.
+pub fn distinct<'a>(texts: &mut dyn Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let (mut found, mut last): (Vec<&str>, &str) = (Vec::new(), "");
+    // A few names among many runs is the usual case; past that, insertion would be quadratic.
+    while found.len() < 256 {
+        let Some(text) = texts.next() else { return found };
+        if !text.is_empty()
+            && text != last
+            && let Err(place) = found.binary_search(&text)
+        {
+            found.insert(place, text);
+        }
+        last = text;
+    }
+    found.extend(texts.filter(|text| !text.is_empty()));
+    let mut found = sorted(found, &|a, b| a.cmp(b));
+    found.dedup();
+    found
+}
+
+/// The middle of `values`, or `None` if there are none.
+pub fn median(values: Vec<f64>) -> Option<f64> {
+    let values = sorted(values, &|a, b| a.total_cmp(b));
+    let upper = values.get(values.len() / 2)?;
+    Some((values[(values.len() - 1) / 2] + upper) / 2.0)
+}
