@@ -112,6 +112,11 @@ impl Run {
         &self.draft.source
     }
 
+    /// The same, for a reader that parses in parallel and learns a run's position afterwards.
+    pub fn source_mut(&mut self) -> &mut Source {
+        &mut self.draft.source
+    }
+
     /// The facts that did not come from the run's own record.
     pub fn origins(&self) -> &[(Fact, Origin)] {
         &self.draft.origins

@@ -1,0 +1,88 @@
+//! One run as a reader found it: its facts, or the reason why it has no figure.
+
+use wattsheet_core::{Draft, Error, Fact, FactKind, Origin};
+
+use crate::formats::Format;
+use crate::{numbers, text};
+
+pub(crate) const LEAVE_OUT: &str = "correct the file, or pass --lenient to leave this run out";
+
+/// Why a run is not used.
+#[derive(Clone, Debug)]
+pub(crate) enum Fault {
+    /// Its producer says that it is no result. It is left out with a warning.
+    Failed(String),
+    /// An error, unless the user is lenient.
+    Unreadable(Box<Error>),
+    /// Its only throughput is in this column, which does not say what it counts.
+    Ambiguous(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub draft: Draft,
+    pub format: Format,
+    pub fault: Option<Fault>,
+}
+
+impl Entry {
+    pub fn new(format: Format, line: u32) -> Self {
+        let mut draft = Draft::default();
+        draft.source.line = Some(line);
+        Self { draft, format, fault: None }
+    }
+
+    pub fn fail(&mut self, reason: impl Into<String>) {
+        self.fault = Some(Fault::Failed(reason.into()));
+    }
+
+    pub fn refuse(&mut self, message: impl Into<String>) {
+        self.fault.get_or_insert_with(|| Fault::Unreadable(Box::new(Error::new(message).fix(LEAVE_OUT))));
+    }
+
+    /// Reads the number called `name`. Anything but a number or a blank makes the run unreadable.
+    pub fn parse(&mut self, name: &str, value: &str) -> Option<f64> {
+        let number = numbers::parse(value);
+        if number.is_none() && !numbers::is_blank(value) {
+            self.refuse(format!("{} is {}, which is not a number", text::quoted(name), text::quoted(value)));
+        }
+        number
+    }
+
+    /// States a number, unless it is known already or is a producer's way to say "none" or "no limit".
+    pub fn number(&mut self, fact: Fact, value: impl Into<Option<f64>>) {
+        let Some(value) = value.into().filter(|_| self.draft.number(fact).is_none()) else { return };
+        let is_unstated = match fact {
+            Fact::Concurrency | Fact::RequestRate => value.is_infinite() || value == 0.0 || value == -1.0,
+            Fact::GpuPower => value.is_infinite() || value == 0.0,
+            _ => fact.kind() == FactKind::Reading && value.is_infinite(),
+        };
+        if fact == Fact::Completed && value == 0.0 {
+            self.fail("no request succeeded");
+        } else if !is_unstated {
+            self.draft.set_number(fact, value);
+        }
+    }
+
+    /// States a text, unless it is known already or blank.
+    pub fn text(&mut self, fact: Fact, value: &str) {
+        if self.draft.has(fact) || numbers::is_blank(value) {
+            return;
+        }
+        match fact {
+            Fact::Date => self.draft.set_text(fact, numbers::date(value).unwrap_or_default()),
+            _ => self.draft.set_text(fact, &*text::fact_value(fact, value)),
+        }
+    }
+
+    pub fn caveat(&mut self, caveat: &str) {
+        self.draft.caveats.push(text::tidy(caveat).into());
+    }
+
+    /// Records where a fact came from, if the run has it.
+    pub fn found(&mut self, fact: Fact, place: &str) {
+        if self.draft.has(fact) {
+            self.draft.set_origin(fact, Origin::Found(place.into()));
+        }
+    }
+}

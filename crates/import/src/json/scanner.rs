@@ -1,0 +1,245 @@
+//! Steps through JSON text without building anything.
+
+use std::borrow::Cow;
+
+/// Why scanning stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Break {
+    CutOff,
+    Expected(&'static str),
+    TooDeep,
+    TooMany,
+}
+
+type Scanned<T> = Result<T, Break>;
+
+/// The start of a value. A scalar is its text, whether or not it was quoted; `null` is empty.
+pub(crate) enum Token<'a> {
+    Scalar(Cow<'a, str>),
+    Object,
+    Array,
+}
+
+#[derive(Clone)]
+pub(crate) struct Scanner<'a> {
+    text: &'a str,
+    pub at: usize,
+    pub line: u32,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str, line: u32) -> Self {
+        Self { text, at: 0, line }
+    }
+
+    pub fn rest(&self) -> &'a str {
+        self.text.get(self.at..).unwrap_or("")
+    }
+
+    /// The next byte that is neither space nor a `//` comment.
+    #[inline]
+    pub fn peek(&mut self) -> Scanned<u8> {
+        let bytes = self.text.as_bytes();
+        loop {
+            match *bytes.get(self.at).ok_or(Break::CutOff)? {
+                b' ' | b'\t' | b'\r' => {}
+                b'\n' => self.line = self.line.saturating_add(1),
+                b'/' if bytes.get(self.at + 1) == Some(&b'/') => {
+                    self.at += self.rest().find('\n').ok_or(Break::CutOff)? - 1
+                }
+                byte => return Ok(byte),
+            }
+            self.at += 1;
+        }
+    }
+
+    /// Takes `byte` if it comes next.
+    #[inline]
+    pub fn take(&mut self, byte: u8) -> Scanned<bool> {
+        let is_next = self.peek()? == byte;
+        self.at += usize::from(is_next);
+        Ok(is_next)
+    }
+
+    /// Whether another item comes before `close`. A comma after the last one is let pass.
+    #[inline]
+    pub fn has_item(&mut self, is_first: bool, close: u8) -> Scanned<bool> {
+        let is_parted = is_first || self.take(b',')?;
+        match self.take(close)? {
+            true => Ok(false),
+            false if is_parted => Ok(true),
+            false => Err(Break::Expected(if close == b'}' { "`,` or `}`" } else { "`,` or `]`" })),
+        }
+    }
+
+    /// A member's name and its colon.
+    #[inline]
+    pub fn key(&mut self) -> Scanned<Cow<'a, str>> {
+        if !self.take(b'"')? {
+            return Err(Break::Expected("a name in double quotes"));
+        }
+        let key = self.string()?;
+        if self.take(b':')? { Ok(key) } else { Err(Break::Expected("`:`")) }
+    }
+
+    #[inline]
+    pub fn token(&mut self) -> Scanned<Token<'a>> {
+        let first = self.peek()?;
+        self.at += usize::from(matches!(first, b'"' | b'{' | b'['));
+        match first {
+            b'"' => self.string().map(Token::Scalar),
+            b'{' => Ok(Token::Object),
+            b'[' => Ok(Token::Array),
+            _ => self.bare().map(|word| Token::Scalar(word.into())),
+        }
+    }
+
+    /// Passes over the rest of a value that began with `token`.
+    pub fn skip(&mut self, token: &Token, depth_left: usize) -> Scanned<()> {
+        let close = match token {
+            Token::Scalar(_) => return Ok(()),
+            Token::Object => b'}',
+            Token::Array => b']',
+        };
+        let depth_left = depth_left.checked_sub(1).ok_or(Break::TooDeep)?;
+        let mut is_first = true;
+        while self.has_item(std::mem::take(&mut is_first), close)? {
+            if close == b'}' {
+                self.key()?;
+            }
+            let inner = self.token()?;
+            self.skip(&inner, depth_left)?;
+        }
+        Ok(())
+    }
+
+    /// A number or a word. Digits are checked only where a reader needs the number.
+    #[inline]
+    fn bare(&mut self) -> Scanned<&'a str> {
+        let rest = &self.text.as_bytes()[self.at..];
+        let length =
+            find(rest, |word| below(word, b'+') | equal(word, b',') | equal(word | splat(0x20), b'}'))
+                .ok_or(Break::CutOff)?;
+        let word = self.text.get(self.at..self.at + length).unwrap_or("");
+        let word = match word.as_bytes() {
+            [b'0'..=b'9' | b'-', ..]
+            | b"true"
+            | b"false"
+            | b"NaN"
+            | b"Infinity"
+            | b"True"
+            | b"False"
+            | b"nan"
+            | b"inf" => word,
+            b"null" | b"None" => "",
+            _ => return Err(Break::Expected("a value")),
+        };
+        self.at += length;
+        Ok(word)
+    }
+
+    #[inline]
+    fn string(&mut self) -> Scanned<Cow<'a, str>> {
+        match self.plain_part()? {
+            (part, b'"') => Ok(Cow::Borrowed(part)),
+            (part, _) => self.escaped_string(part).map(Cow::Owned),
+        }
+    }
+
+    /// The text up to a quote or backslash, and which of the two it was.
+    #[inline]
+    fn plain_part(&mut self) -> Scanned<(&'a str, u8)> {
+        let rest = &self.text.as_bytes()[self.at..];
+        let length = find(rest, |word| equal(word, b'"') | equal(word, b'\\') | equal(word, b'\n'))
+            .ok_or(Break::CutOff)?;
+        let part = &self.text[self.at..self.at + length];
+        self.at += length;
+        if rest[length] == b'\n' {
+            return Err(if self.rest().trim_start().is_empty() {
+                Break::CutOff
+            } else {
+                Break::Expected("a closing `\"`")
+            });
+        }
+        self.at += 1;
+        Ok((part, rest[length]))
+    }
+
+    #[cold]
+    fn escaped_string(&mut self, start: &str) -> Scanned<String> {
+        let mut string = start.to_string();
+        loop {
+            let escaped = self.rest().chars().next().ok_or(Break::CutOff)?;
+            self.at += escaped.len_utf8();
+            string.push(match escaped {
+                'n' => '\n',
+                't' => '\t',
+                'r' => '\r',
+                'b' => '\x08',
+                'f' => '\x0c',
+                'u' => self.unicode()?,
+                other => other,
+            });
+            let (part, end) = self.plain_part()?;
+            string.push_str(part);
+            if end == b'"' {
+                return Ok(string);
+            }
+        }
+    }
+
+    fn unicode(&mut self) -> Scanned<char> {
+        let first = self.hex_unit()?;
+        let mut second = None;
+        if (0xd800..0xdc00).contains(&first) && self.rest().starts_with("\\u") {
+            self.at += 2;
+            second = Some(self.hex_unit()?);
+        }
+        Ok(char::decode_utf16([first].into_iter().chain(second))
+            .next()
+            .and_then(Result::ok)
+            .unwrap_or(char::REPLACEMENT_CHARACTER))
+    }
+
+    fn hex_unit(&mut self) -> Scanned<u16> {
+        if self.rest().len() < 4 {
+            return Err(Break::CutOff);
+        }
+        let unit = self.rest().get(..4).and_then(|digits| u16::from_str_radix(digits, 16).ok());
+        let unit = unit.ok_or(Break::Expected("four hexadecimal digits"))?;
+        self.at += 4;
+        Ok(unit)
+    }
+}
+
+/// The first byte that `marks` flags, looking at eight at a time: most of a large file passes through here.
+#[inline]
+fn find(bytes: &[u8], marks: impl Fn(u64) -> u64) -> Option<usize> {
+    let first = |word: [u8; 8]| {
+        Some(marks(u64::from_le_bytes(word)))
+            .filter(|marks| *marks != 0)
+            .map(|marks| marks.trailing_zeros() as usize / 8)
+    };
+    let (words, tail) = bytes.as_chunks::<8>();
+    for (index, word) in words.iter().enumerate() {
+        if let Some(offset) = first(*word) {
+            return Some(index * 8 + offset);
+        }
+    }
+    let mut padded = [b'a'; 8];
+    padded[..tail.len()].copy_from_slice(tail);
+    first(padded).map(|offset| words.len() * 8 + offset)
+}
+
+const fn splat(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
+}
+
+/// Flags the bytes under `limit`. A borrow can flag later bytes too, but never an earlier one.
+const fn below(word: u64, limit: u8) -> u64 {
+    word.wrapping_sub(splat(limit)) & !word & splat(0x80)
+}
+
+const fn equal(word: u64, byte: u8) -> u64 {
+    below(word ^ splat(byte), 1)
+}
