@@ -1,0 +1,130 @@
+//! Runs a second cargo on a generated workspace that has one `cdylib` for each module.
+//!
+//! Building the WASM crates in place would work only in a checkout. A workspace of our own, with every
+//! wattsheet crate patched to the folder that cargo gave it, also works from a registry.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use crate::Result;
+use crate::toolchain::TARGET;
+
+// `strip = true` would drop a section that wasm-bindgen reads.
+const PROFILES: &str = r#"
+[profile.wasm-small]
+inherits = "release"
+opt-level = "z"
+lto = "fat"
+codegen-units = 1
+panic = "abort"
+debug = false
+strip = "debuginfo"
+
+[profile.wasm-quick]
+inherits = "dev"
+opt-level = 0
+incremental = true
+panic = "abort"
+debug = false
+strip = "debuginfo"
+"#;
+
+/// A WASM module to build.
+pub struct Module {
+    pub name: &'static str,
+    /// The name and folder of its crate, then of each wattsheet crate that it uses.
+    pub sources: &'static [(&'static str, &'static str)],
+}
+
+pub struct Compiler {
+    workspace: PathBuf,
+    profile: &'static str,
+    sources: BTreeMap<&'static str, &'static str>,
+}
+
+impl Compiler {
+    pub fn new(out: &Path, is_quick: bool, modules: &[Module]) -> Result<Self> {
+        // `build`, `clippy` and `test` each get an OUT_DIR. Quick builds share a folder beside them.
+        let home = if is_quick { out.ancestors().nth(2).unwrap_or(out) } else { out };
+        let compiler = Compiler {
+            workspace: home.join("wattsheet-wasm"),
+            profile: if is_quick { "wasm-quick" } else { "wasm-small" },
+            sources: modules.iter().flat_map(|module| module.sources).copied().collect(),
+        };
+        modules.iter().try_for_each(|module| compiler.write_package(module))?;
+        compiler.write_workspace(modules)?;
+        Ok(compiler)
+    }
+
+    fn write_package(&self, module: &Module) -> Result<()> {
+        let (name, (library, folder)) = (module.name, module.sources[0]);
+        let manifest = format!(
+            "[package]\nname = \"{name}\"\nversion = \"0.0.0\"\nedition = \"2024\"\n\n\
+             [lib]\npath = \"lib.rs\"\ncrate-type = [\"cdylib\"]\n\n\
+             [dependencies]\n{library} = {{ path = {} }}\n",
+            quoted(folder)
+        );
+        let package = self.workspace.join(name);
+        fs::create_dir_all(&package)?;
+        write_if_changed(&package.join("Cargo.toml"), &manifest)?;
+        write_if_changed(&package.join("lib.rs"), &format!("extern crate {};\n", library.replace('-', "_")))
+    }
+
+    fn write_workspace(&self, modules: &[Module]) -> Result<()> {
+        let members: Vec<String> = modules.iter().map(|module| quoted(module.name)).collect();
+        let patch = |(name, folder): (&&str, &&str)| format!("{name} = {{ path = {} }}\n", quoted(folder));
+        let manifest = format!(
+            "[workspace]\nmembers = [{}]\nresolver = \"3\"\n\n[patch.crates-io]\n{}{PROFILES}",
+            members.join(", "),
+            self.sources.iter().map(patch).collect::<String>()
+        );
+        write_if_changed(&self.workspace.join("Cargo.toml"), &manifest)?;
+        // Cargo trims the copy and keeps every locked version.
+        Ok(fs::write(self.workspace.join("Cargo.lock"), fs::read("Cargo.lock")?)?)
+    }
+
+    /// Builds one module by itself, so that another's features cannot add to its size.
+    pub fn compile(&self, module: &Module) -> Result<PathBuf> {
+        let target = self.workspace.join("target");
+        let status = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+            .args(["build", "--package", module.name, "--target", TARGET, "--profile", self.profile])
+            .arg("--manifest-path")
+            .arg(self.workspace.join("Cargo.toml"))
+            .arg("--target-dir")
+            .arg(&target)
+            // Inherited, these would deadlock on the outer build's lock, or pass host flags and clippy on.
+            .env("CARGO_BUILD_BUILD_DIR", &target)
+            .env("CARGO_ENCODED_RUSTFLAGS", self.remapped_paths())
+            .env_remove("RUSTC_WORKSPACE_WRAPPER")
+            .stdout(std::io::stderr())
+            .status()?;
+        if !status.success() {
+            return Err(format!("{} did not compile to WASM; see above", module.sources[0].0).into());
+        }
+        Ok(target.join(TARGET).join(self.profile).join(module.name).with_extension("wasm"))
+    }
+
+    /// Modules are published on users' sites, so they must not name the builder's folders.
+    fn remapped_paths(&self) -> String {
+        let cargo_home =
+            env::var_os("CARGO_HOME").map(PathBuf::from).or(env::home_dir().map(|home| home.join(".cargo")));
+        let cargo_home = cargo_home.map(|folder| format!("{}=cargo", folder.display()));
+        let crates = self.sources.iter().map(|(name, folder)| format!("{folder}={name}"));
+        let flags = cargo_home.into_iter().chain(crates).map(|pair| format!("--remap-path-prefix={pair}"));
+        flags.collect::<Vec<_>>().join("\x1f")
+    }
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
+}
+
+/// Leaves an equal file's date alone, by which cargo tells what to rebuild.
+fn write_if_changed(path: &Path, text: &str) -> Result<()> {
+    if !fs::read_to_string(path).is_ok_and(|old| old == text) {
+        fs::write(path, text)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,21 @@
+//! The 402 InferenceMAX runs that `--demo` stands for.
+
+use wattsheet_core::{Fact, Result};
+use wattsheet_import::{Importer, Input, Options};
+
+use crate::embedded::SITE_TEMPLATES;
+use crate::files;
+
+const FOLDER: &str = "demo/data/inferencemax";
+
+/// Reads the demo's runs into `importer`, each with the day that it was published.
+pub fn add(importer: &mut Importer, options: &Options) -> Result<()> {
+    for file in SITE_TEMPLATES.get_dir(FOLDER).into_iter().flat_map(|folder| folder.files()) {
+        let name = files::name_of(file.path().strip_prefix(FOLDER).unwrap_or(file.path()));
+        let date = if name == "agg_bmk_additional.json" { "2025-12-21" } else { "2025-12-15" };
+        let mut options = options.clone();
+        options.fill.push((Fact::Date.id().into(), date.into()));
+        importer.add(Input::bytes(name, file.contents()), &options)?;
+    }
+    Ok(())
+}

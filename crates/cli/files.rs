@@ -1,0 +1,107 @@
+//! Opens what the user named, and hands it to the importer.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+use wattsheet_core::{Error, Result};
+use wattsheet_import::{Importer, Input, Limits, Options};
+
+const STANDARD_INPUT: &str = "standard input";
+
+/// Whether `path` is `-`.
+pub fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// A path as reports show it: as typed, with `/` on every system.
+pub fn name_of(path: &Path) -> String {
+    if is_standard_input(path) {
+        return STANDARD_INPUT.into();
+    }
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Reads a file, a folder or `-` into `importer`. Reports call it `name`.
+pub fn add(importer: &mut Importer, path: &Path, name: &str, options: &Options) -> Result<()> {
+    if is_standard_input(path) || !path.is_dir() {
+        return importer.add(open(path, name)?, options);
+    }
+    let is_shown =
+        |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut is_empty = true;
+    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown)
+    {
+        let entry = match entry {
+            Err(cause) if cause.loop_ancestor().is_some() => continue,
+            Err(cause) => {
+                let name = cause.path().map_or(name.into(), name_of);
+                return Err(unreadable(&name, &cause.into_io_error().unwrap_or(io::ErrorKind::Other.into())));
+            }
+            Ok(entry) => entry,
+        };
+        if entry.file_type().is_file() {
+            let inner = entry.path().strip_prefix(path).unwrap_or(entry.path());
+            let name = name_of(&Path::new(name).join(inner));
+            importer.add(open(entry.path(), &name)?.in_folder(true), options)?;
+            is_empty = false;
+        }
+    }
+    if is_empty {
+        return Err(Error::new("the folder has no files")
+            .in_file(name)
+            .fix("name a folder of benchmark results"));
+    }
+    Ok(())
+}
+
+/// The whole of a file, or of `-`, within the limit on file size.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let (name, limit) = (name_of(path), Limits::default().file_bytes);
+    let too_large = || {
+        let message = format!("the file is larger than the limit of {} GiB", limit >> 30);
+        Error::new(message).in_file(&name).fix("split it into smaller files")
+    };
+    let (content, size) = content(path, &name)?;
+    if size.is_some_and(|size| size > limit) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    content.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(&name, &cause))?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn open(path: &Path, name: &str) -> Result<Input<'static>> {
+    let (content, size) = content(path, name)?;
+    let input = Input::stream(name, content);
+    Ok(match size {
+        Some(size) => input.size(size),
+        None => input,
+    })
+}
+
+fn content(path: &Path, name: &str) -> Result<(Box<dyn Read>, Option<u64>)> {
+    if is_standard_input(path) {
+        if io::stdin().is_terminal() {
+            crate::console::note("paste the results, then press Ctrl-D (on Windows, Ctrl-Z and Enter)");
+        }
+        return Ok((Box::new(io::stdin().lock()), None));
+    }
+    let file = File::open(path).map_err(|cause| unreadable(name, &cause))?;
+    let size = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
+    Ok((Box::new(file), size))
+}
+
+/// The error for a file that cannot be opened or read.
+pub fn unreadable(name: &str, cause: &io::Error) -> Error {
+    let error = match cause.kind() {
+        io::ErrorKind::NotFound if name.contains("://") => {
+            Error::new("this is an address, and wattsheet reads only files").fix("download it first")
+        }
+        io::ErrorKind::NotFound => Error::new("there is no such file or folder").fix("check the path"),
+        io::ErrorKind::IsADirectory => Error::new("this is a folder").fix("name a file in it"),
+        _ => Error::new(format!("cannot be read: {cause}")),
+    };
+    error.in_file(name)
+}
