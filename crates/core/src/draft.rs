@@ -70,6 +70,13 @@ impl Draft {
         self.facts.set_number(fact, value.into());
     }
 
+    /// Withdraws a fact and its origin.
+    pub fn withdraw(&mut self, fact: Fact) {
+        self.set_text(fact, "");
+        self.set_number(fact, None);
+        self.origins.retain(|(other, _)| *other != fact);
+    }
+
     /// Records that a fact did not come from the run's own record.
     pub fn set_origin(&mut self, fact: Fact, origin: Origin) {
         self.origins.retain(|(other, _)| *other != fact);

@@ -11,6 +11,7 @@ pub mod hardware;
 mod identity;
 pub mod number;
 pub mod order;
+pub mod power_log;
 mod run;
 mod source;
 pub mod usage;

@@ -8,6 +8,7 @@ use crate::importer::Loaded;
 use crate::missing::{self, Gap};
 use crate::options::Plan;
 use crate::power;
+use crate::scores::{self, Scored};
 
 /// Runs of one file that a warning names; the rest are counted, and all are in the dataset's list.
 const NAMED_SKIPS: usize = 10;
@@ -57,6 +58,8 @@ pub(crate) struct Collected {
     warnings: Vec<String>,
     gaps: Vec<Gap>,
     power: power::Use,
+    /// Scores from files that hold no runs.
+    pub loose_scores: Vec<(Text, Scored)>,
 }
 
 impl Collected {
@@ -80,9 +83,12 @@ impl Collected {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Loaded> {
+    pub fn finish(mut self) -> Result<Loaded> {
         if !self.gaps.is_empty() {
             return Err(missing::error(&self.gaps));
+        }
+        for (file, reason) in scores::attach_loose(std::mem::take(&mut self.loose_scores), &mut self.runs) {
+            self.skip_file(&file, &reason);
         }
         if self.runs.is_empty() {
             let reasons: String =

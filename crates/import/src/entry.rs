@@ -1,11 +1,14 @@
 //! One run as a reader found it: its facts, or the reason why it has no figure.
 
-use wattsheet_core::{Draft, Error, Fact, FactKind, Origin};
+use wattsheet_core::{Draft, Error, Fact, FactKind, Origin, Text, hardware};
 
 use crate::formats::Format;
 use crate::{numbers, text};
 
 pub(crate) const LEAVE_OUT: &str = "correct the file, or pass --lenient to leave this run out";
+
+/// Nominal lengths name a workload only while the measured means are this near them.
+const NEAR_NOMINAL: std::ops::RangeInclusive<f64> = 0.75..=1.25;
 
 /// Why a run is not used.
 #[derive(Clone, Debug)]
@@ -23,13 +26,15 @@ pub(crate) struct Entry {
     pub draft: Draft,
     pub format: Format,
     pub fault: Option<Fault>,
+    /// Headings and names, outermost first, of which one may become its label.
+    pub names: Vec<Text>,
 }
 
 impl Entry {
     pub fn new(format: Format, line: u32) -> Self {
         let mut draft = Draft::default();
         draft.source.line = Some(line);
-        Self { draft, format, fault: None }
+        Self { draft, format, fault: None, names: Vec::new() }
     }
 
     pub fn fail(&mut self, reason: impl Into<String>) {
@@ -72,6 +77,43 @@ impl Entry {
         match fact {
             Fact::Date => self.draft.set_text(fact, numbers::date(value).unwrap_or_default()),
             _ => self.draft.set_text(fact, &*text::fact_value(fact, value)),
+        }
+    }
+
+    /// States a fact of either kind from the text called `name`.
+    pub fn state(&mut self, fact: Fact, name: &str, value: &str) {
+        if fact.is_text() {
+            self.text(fact, value);
+        } else {
+            let number = self.parse(name, value);
+            self.number(fact, number);
+        }
+    }
+
+    /// Takes the GPU count from a hardware name such as `8xH200`.
+    pub fn count_named_gpus(&mut self) {
+        let count = hardware::resolve(self.draft.text(Fact::Hardware)).and_then(|(_, count)| count);
+        self.number(Fact::Gpus, count.map(f64::from));
+    }
+
+    /// The measured mean of `Fact::Isl` or `Fact::Osl`.
+    pub fn measured_length(&self, side: Fact) -> Option<f64> {
+        let (mean, total) = if side == Fact::Isl {
+            (Fact::MeanIsl, Fact::InputTokens)
+        } else {
+            (Fact::MeanOsl, Fact::OutputTokens)
+        };
+        self.draft
+            .number(mean)
+            .or_else(|| Some(self.draft.number(total)? / self.draft.number(Fact::Completed)?))
+    }
+
+    /// Withdraws lengths that were asked for but not met, so that the run does not pool with those that met them.
+    pub fn drop_unmet_lengths(&mut self) {
+        let share = |side| Some(self.measured_length(side)? / self.draft.number(side)?);
+        if [Fact::Isl, Fact::Osl].into_iter().filter_map(share).any(|share| !NEAR_NOMINAL.contains(&share)) {
+            self.draft.withdraw(Fact::Isl);
+            self.draft.withdraw(Fact::Osl);
         }
     }
 

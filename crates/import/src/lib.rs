@@ -1,6 +1,6 @@
 //! Reads serving benchmark results into runs. Formats are told by content, and nothing here touches a disk.
 //!
-//! ```no_run
+//! ```
 //! use wattsheet_import::{Importer, Input, Options};
 //!
 //! let result = br#"{"model_id": "m", "completed": 100, "duration": 36.0,
@@ -18,15 +18,22 @@
 //! ```
 
 mod collect;
+mod deployment;
 mod document;
 mod entry;
 mod formats;
+mod found;
 mod importer;
 mod json;
+mod labels;
 mod missing;
 mod numbers;
 mod options;
+mod paste;
+mod power;
+mod scores;
 mod stream;
+mod table;
 mod text;
 mod unpack;
 mod usage;
@@ -34,9 +41,8 @@ mod usage;
 pub use formats::FORMATS;
 pub use importer::{Importer, Input, Loaded, read};
 pub use options::{Limits, Options};
-pub use usage::read_usage;
-mod power;
 pub use power::{PowerLog, read_power_log};
+pub use usage::read_usage;
 
 /// This crate's folder, for the build script that compiles it to WASM.
 #[doc(hidden)]

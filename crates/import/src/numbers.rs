@@ -52,6 +52,15 @@ pub(crate) fn parse(value: &str) -> Option<f64> {
     value.parse().ok().or_else(|| Decimal::Point.parse(&ascii(value))).filter(|number: &f64| !number.is_nan())
 }
 
+/// A cell with a decimal point, for [`parse`]. One that is no number in the file's style stays as it is.
+pub(crate) fn with_point(cell: &str, decimal: Decimal) -> String {
+    decimal.parse(&ascii(cell)).map_or_else(|| cell.to_string(), |number| number.to_string())
+}
+
+pub(crate) fn starts_with_number(cell: &str) -> bool {
+    cell.trim_start_matches(['-', '+', '.']).starts_with(char::is_numeric)
+}
+
 fn ascii(value: &str) -> String {
     text::tidy(value).chars().map(text::narrow).collect()
 }

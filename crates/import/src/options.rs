@@ -5,6 +5,7 @@ use wattsheet_core::{Draft, Error, Fact, Origin, Result, hardware, number, sugge
 use crate::formats::{FORMATS, Format};
 use crate::numbers::{self, Decimal};
 use crate::power::PowerLog;
+use crate::table::columns::{self, Mapping};
 use crate::text;
 
 /// How to read an input.
@@ -86,6 +87,7 @@ impl Limits {
 pub(crate) struct Plan<'a> {
     pub options: &'a Options,
     pub from: Option<Format>,
+    pub map: Vec<Mapping>,
     pub decimal: Option<Decimal>,
     /// Seconds that the power log's clock is ahead of UTC.
     pub utc_offset: Option<f64>,
@@ -95,7 +97,12 @@ pub(crate) struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(options: &'a Options) -> Result<Self> {
         let from = options.from.as_deref().map(parse_format).transpose()?;
-        let mut plan = Plan { options, from, decimal: None, utc_offset: None, supplied: Vec::new() };
+        let map = options
+            .map
+            .iter()
+            .map(|(column, field)| columns::mapping(column, field))
+            .collect::<Result<_>>()?;
+        let mut plan = Plan { options, from, map, decimal: None, utc_offset: None, supplied: Vec::new() };
         // Of two values for one field the later wins, and a fill yields to whatever is there before it.
         for (field, value) in options.fill.iter().rev() {
             plan.supply(field, value, Origin::Filled)?;

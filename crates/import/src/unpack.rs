@@ -8,7 +8,7 @@ use zip::ZipArchive;
 
 use crate::collect::{Collected, FileRuns};
 use crate::importer::Input;
-use crate::options::Plan;
+use crate::options::{Limits, Plan};
 use crate::{document, stream, text};
 
 /// Enough of a file to tell its kind.
@@ -224,7 +224,19 @@ fn unreadable(cause: io::Error) -> Error {
     Error::new(format!("cannot be read: {cause}"))
 }
 
-pub(crate) fn too_large(limit: u64) -> Error {
+/// Checks a file that is read whole and never unpacked.
+pub(crate) fn plain_text(bytes: &[u8]) -> Result<&[u8]> {
+    let limit = Limits::default().file_bytes;
+    if bytes.len() as u64 > limit {
+        return Err(too_large(limit));
+    }
+    if text::is_binary(bytes) {
+        return Err(Error::new("this is not a text file").fix("unpack it, or save it as CSV"));
+    }
+    Ok(bytes)
+}
+
+fn too_large(limit: u64) -> Error {
     Error::new(format!("the file is larger than the limit of {}", text::size(limit)))
         .fix("split it into smaller files")
 }

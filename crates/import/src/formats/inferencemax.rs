@@ -8,7 +8,10 @@ use wattsheet_core::{Fact, Text, hardware};
 
 use super::Format;
 use crate::entry::Entry;
+use crate::found::Found;
 use crate::json::{Object, Scanner, Token, Value};
+use crate::numbers::Decimal;
+use crate::table::{self, Table};
 use crate::{numbers, text};
 
 macro_rules! fields {
@@ -115,7 +118,7 @@ impl<'a> Row<'a> {
         Some(())
     }
 
-    pub fn of_object(object: &'a Object) -> Self {
+    fn of_object(object: &'a Object) -> Self {
         let mut row = Row::default();
         row.put_members(object);
         if let Some(nested) = object.object("request_metrics") {
@@ -141,13 +144,13 @@ impl<'a> Row<'a> {
     }
 
     #[inline]
-    pub fn put(&mut self, key: &str, value: &'a str) {
+    fn put(&mut self, key: &str, value: &'a str) {
         if let Some(field) = Self::field(key).filter(|_| !value.is_empty()) {
             self.0[field as usize] = value;
         }
     }
 
-    pub fn is_run(&self) -> bool {
+    fn is_run(&self) -> bool {
         self.has(Field::Total) || (self.has(Field::Hw) && self.has(Field::Conc) && self.has(Field::Output))
     }
 
@@ -175,6 +178,24 @@ impl<'a> Row<'a> {
     fn is_split(&self) -> bool {
         self.is_on(Field::Disagg) || self.is_on(Field::Multinode)
     }
+}
+
+pub(super) fn read_object(object: &Object, found: &mut Found) -> Option<Vec<Entry>> {
+    let row = Row::of_object(object);
+    row.is_run().then(|| vec![found.rows.entry(&row, object.line)])
+}
+
+/// Rows that were saved as a spreadsheet.
+pub(super) fn read_table(table: &Table, decimal: Decimal, found: &mut Found) -> Vec<Entry> {
+    let read = |stated: &table::Row| {
+        let cells: Vec<String> = stated.cells.iter().map(|cell| numbers::with_point(cell, decimal)).collect();
+        let mut row = Row::default();
+        table.header.iter().zip(&cells).for_each(|(name, cell)| row.put(name, cell));
+        let mut entry = found.rows.entry(&row, stated.line);
+        table.flaw(stated).into_iter().for_each(|flaw| entry.refuse(flaw));
+        entry
+    };
+    table.rows.iter().filter(|row| !row.is_summary()).map(read).collect()
 }
 
 /// Makes entries of rows. It remembers texts, as an archive repeats the same few.

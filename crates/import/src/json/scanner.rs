@@ -2,6 +2,12 @@
 
 use std::borrow::Cow;
 
+use wattsheet_core::Error;
+use wattsheet_core::number::grouped;
+
+use super::value::MOST_VALUES;
+use crate::options::Limits;
+
 /// Why scanning stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Break {
@@ -9,6 +15,25 @@ pub(crate) enum Break {
     Expected(&'static str),
     TooDeep,
     TooMany,
+}
+
+impl Break {
+    /// The cause in words. A limit is an error outright, as no leniency may pass it.
+    pub fn cause(self, limits: &Limits, line: u32) -> Result<String, Error> {
+        let past = |limit: String| {
+            Err(Error::new(format!("the JSON {limit}"))
+                .at(format!("line {line}"))
+                .fix("check that this is a benchmark's output, or split it"))
+        };
+        match self {
+            Break::CutOff => Ok("the file is cut off before its closing brackets".into()),
+            Break::Expected(what) => Ok(format!("the JSON is broken: expected {what}")),
+            Break::TooDeep => past(format!("is nested deeper than the limit of {}", limits.nesting)),
+            Break::TooMany => {
+                past(format!("has more values than the limit of {}", grouped(MOST_VALUES as f64)))
+            }
+        }
+    }
 }
 
 type Scanned<T> = Result<T, Break>;

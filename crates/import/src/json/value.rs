@@ -9,7 +9,7 @@ use crate::options::Limits;
 /// Lists of scalars are per-request samples, often millions long; no reader needs more than their start.
 const KEPT_SCALARS: usize = 32;
 /// Bounds the memory of a tree at about a gigabyte.
-const MOST_VALUES: usize = 20_000_000;
+pub(super) const MOST_VALUES: usize = 20_000_000;
 
 #[derive(Debug)]
 pub(crate) enum Value<'a> {

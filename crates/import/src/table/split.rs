@@ -1,0 +1,169 @@
+//! Cuts text into rows and cells: CSV and its kin, pipe and box tables, and aligned columns.
+
+use super::{Row, Table};
+use crate::paste::lines::Lines;
+use crate::{numbers, text};
+
+const SEPARATORS: [char; 3] = ['\t', ';', ','];
+const BARS: [char; 4] = ['|', '│', '┃', '║'];
+/// No table of results has more columns.
+const WIDEST: usize = 1024;
+
+/// Tells whether some cells are the names of columns that a reader knows.
+pub(crate) type IsHeader<'a> = &'a mut dyn FnMut(&[String]) -> bool;
+
+fn cell(text: &str) -> String {
+    let text = text.trim();
+    text::tidy(text.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(text)).into_owned()
+}
+
+fn rough_cells(line: &str, separator: char) -> Vec<String> {
+    line.split(separator).take(WIDEST + 1).map(cell).collect()
+}
+
+/// Reads a delimited table if its header is the next line.
+pub(crate) fn delimited(lines: &mut Lines, is_header: IsHeader) -> Option<Table> {
+    let first = lines.peek()?;
+    let mut separators = SEPARATORS;
+    separators.sort_by_cached_key(|&separator| usize::MAX - first.matches(separator).count());
+    let separator =
+        separators.into_iter().filter(|&separator| first.contains(separator)).find(|&separator| {
+            let cells = rough_cells(first, separator);
+            cells.len() <= WIDEST && is_header(&cells)
+        })?;
+    let mut records = Records::new(lines.clone(), separator);
+    let mut table = Table::new(records.next()?.0.cells, separator);
+    let mut end = records.lines.clone();
+    let mut has_aside = false;
+    while let Some((row, raw)) = records.next() {
+        if row.cells.iter().all(String::is_empty) {
+            continue;
+        }
+        let is_new_header = !row.has_number() && is_header(&row.cells) && row.cells[0] != "Metric";
+        if is_new_header || raw.starts_with("```") || raw.starts_with("==") {
+            break;
+        }
+        let is_aside = raw.starts_with("# ")
+            || row.cells.len() == 1
+            || (row.cells.len() != table.header.len() && !row.has_number());
+        if is_aside && !row.is_cut {
+            // One line of prose may stand between rows; a second one ends the table.
+            if std::mem::replace(&mut has_aside, true) && !raw.starts_with('#') {
+                break;
+            }
+            continue;
+        }
+        has_aside = false;
+        table.rows.push(row);
+        end = records.lines.clone();
+    }
+    *lines = end;
+    (!table.rows.is_empty()).then_some(table)
+}
+
+/// CSV records, each with its line and its text.
+struct Records<'a> {
+    reader: csv::Reader<&'a [u8]>,
+    lines: Lines<'a>,
+    taken: usize,
+}
+
+impl<'a> Records<'a> {
+    fn new(lines: Lines<'a>, separator: char) -> Self {
+        let mut builder = csv::ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).delimiter(separator as u8);
+        Self { reader: builder.from_reader(lines.rest.as_bytes()), lines, taken: 0 }
+    }
+
+    fn next(&mut self) -> Option<(Row, &'a str)> {
+        let mut record = csv::StringRecord::new();
+        self.reader.read_record(&mut record).ok().filter(|is_read| *is_read)?;
+        let end = self.reader.position().byte() as usize;
+        let blank = self.lines.rest.len() - self.lines.rest.trim_start_matches('\n').len();
+        let length = (end - std::mem::replace(&mut self.taken, end)).saturating_sub(blank);
+        self.lines.skip_bytes(blank);
+        let (line, raw) = (self.lines.number, self.lines.rest.get(..length)?);
+        self.lines.skip_bytes(length);
+        let is_open = raw.matches('"').count() % 2 == 1 && raw.trim_end().contains('\n');
+        let is_stump = record.len() == 1 && !raw.contains(['\n', ' ', '`']);
+        let cells = record.iter().take(WIDEST + 1).map(cell).collect();
+        Some((Row { line, cells, is_cut: is_stump || (is_open && self.lines.rest.is_empty()) }, raw))
+    }
+}
+
+fn is_border(line: &str) -> bool {
+    let is_stroke = |c: char| matches!(c, '-' | '=' | '─' | '━' | '═');
+    line.contains(is_stroke)
+        && line.chars().all(|c| is_stroke(c) || matches!(c, '+' | '|' | ':' | ' ' | '\u{2500}'..='\u{257f}'))
+}
+
+fn barred_row(line: u32, text: &str) -> Row {
+    let inner = text.strip_prefix(BARS);
+    let is_cut = inner.is_some() && !text.ends_with(BARS);
+    let inner = inner.unwrap_or(text);
+    let inner = inner.strip_suffix(BARS).unwrap_or(inner).replace("\\|", "\0");
+    Row {
+        line,
+        cells: inner.split(BARS).take(WIDEST + 1).map(|text| cell(&text.replace('\0', "|"))).collect(),
+        is_cut,
+    }
+}
+
+/// Reads a Markdown, grid or box table if one starts at the next line. Its first row stands as the header.
+pub(crate) fn barred(lines: &mut Lines) -> Option<Table> {
+    let first = lines.peek()?.trim();
+    let is_underlined =
+        || lines.clone().nth(1).is_some_and(|(_, next)| is_border(next) && next.contains(['|', '+']));
+    if !first.contains(BARS) || is_border(first) || !(first.starts_with(BARS) || is_underlined()) {
+        return None;
+    }
+    let header = barred_row(lines.next()?.0, first);
+    let mut table = Table::new(header.cells, '|');
+    let (mut ahead, mut is_parted, mut has_numbers) = (lines.clone(), false, false);
+    while let Some((line, text)) = ahead.next().map(|(line, text)| (line, text.trim())) {
+        if text.is_empty() || is_border(text) {
+            is_parted |= text.is_empty();
+            continue;
+        }
+        let mut row = barred_row(line, text);
+        let is_new_header = has_numbers
+            && !row.has_number()
+            && (row.cells == table.header || (is_parted && ahead.peek().is_some_and(is_border)));
+        if !text.contains(BARS) || is_new_header || (is_parted && row.cells.len() != table.header.len()) {
+            break;
+        }
+        // Markdown lets a row go without its last bar, so that alone marks a cut only at the very end.
+        row.is_cut &= !header.is_cut && ahead.rest.trim_start().is_empty();
+        has_numbers |= row.has_number();
+        table.rows.extend(row.cells.iter().any(|cell| !cell.is_empty()).then_some(row));
+        (*lines, is_parted) = (ahead.clone(), false);
+    }
+    Some(table)
+}
+
+/// Reads columns that only spaces part, as pandas and `column -t` print them.
+pub(crate) fn aligned(lines: &mut Lines, is_header: IsHeader) -> Option<Table> {
+    let cells = |line: &str| -> Vec<String> {
+        line.split("  ").map(cell).filter(|cell| !cell.is_empty()).take(WIDEST + 1).collect()
+    };
+    let header = cells(lines.peek().filter(|line| line.trim().contains("  "))?);
+    if header.iter().any(|name| numbers::starts_with_number(name) || name.ends_with(':'))
+        || !is_header(&header)
+    {
+        return None;
+    }
+    let mut table = Table::new(header, ' ');
+    lines.next();
+    while let Some(text) = lines.peek() {
+        let mut row = Row { line: lines.number, cells: cells(text), is_cut: false };
+        if !is_border(text) && !row.has_number() {
+            break;
+        }
+        if row.cells.len() == table.header.len() + 1 && row.cells[0] == table.rows.len().to_string() {
+            row.cells.remove(0);
+        }
+        table.rows.extend((!is_border(text)).then_some(row));
+        lines.next();
+    }
+    Some(table)
+}
