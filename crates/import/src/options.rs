@@ -77,6 +77,11 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// Leniency skips a folder's unreadable files, but never a refusal by a limit, which all say so alike.
+    pub(crate) fn is_cause_of(error: &Error) -> bool {
+        error.message.contains("than the limit of")
+    }
+
     pub(crate) fn too_many_runs(&self) -> Error {
         Error::new(format!("there are more runs than the limit of {}", number::grouped(self.runs as f64)))
             .fix("read fewer results at once")

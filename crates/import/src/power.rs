@@ -90,6 +90,7 @@ fn implied_header(text: &str) -> Option<String> {
         _ if seconds(cell).is_some() => "timestamp",
         _ if cell.ends_with(" W") => "power.draw",
         _ if position < 2 && cell.parse::<u8>().is_ok() => "index",
+        _ if cell.contains(char::is_alphabetic) && hardware::resolve(cell).is_some() => "name",
         _ => "other",
     };
     let names: Vec<&str> = cells.iter().enumerate().map(name).collect();

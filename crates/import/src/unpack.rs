@@ -59,7 +59,7 @@ impl Unpacker<'_> {
     fn read(&mut self, input: Input<'_>, depth: usize) -> Result<()> {
         let (name, in_folder) = (input.name.clone(), input.in_folder);
         match self.open(input, depth) {
-            Err(error) if in_folder && self.plan.options.lenient && error.missing.is_empty() => {
+            Err(error) if in_folder && self.plan.options.lenient && !Limits::is_cause_of(&error) => {
                 self.collected.skip_file(&name, &error.message);
                 Ok(())
             }

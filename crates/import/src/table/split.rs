@@ -39,7 +39,11 @@ pub(crate) fn delimited(lines: &mut Lines, is_header: IsHeader) -> Option<Table>
         if row.cells.iter().all(String::is_empty) {
             continue;
         }
-        let is_new_header = !row.has_number() && is_header(&row.cells) && row.cells[0] != "Metric";
+        // The first row may be one of units, and AIPerf's one run goes on under a second header.
+        let is_new_header = !table.rows.is_empty()
+            && !row.has_number()
+            && is_header(&row.cells)
+            && !row.cells[0].eq_ignore_ascii_case("metric");
         if is_new_header || raw.starts_with("```") || raw.starts_with("==") {
             break;
         }
