@@ -1,0 +1,141 @@
+#!/usr/bin/env python3
+"""Measures wattsheet beside its peers. Exit status 1 means a missed target or a part that could not run."""
+
+import argparse
+import html
+import itertools
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import inputs
+from inputs import ROOT
+from measure import MB, Job, Targets, race, run_once
+
+WORK = ROOT / "target/bench"
+DUCKDB = "duckdb==2.0.1"
+SMALL, LARGE = 10_000, 100_000
+
+
+def table_rows(path):
+    """The cells of a Markdown file's tables, without padding, escapes or rules."""
+    with open(path) as file:
+        for line in file:
+            if line.startswith("|") and line.strip("|-: \n"):
+                yield [cell.strip() for cell in line.replace("\\", "").split("|")[1:-1]]
+
+
+def require_equal(name, ours, theirs):
+    count = 0
+    for count, (our_row, their_row) in enumerate(itertools.zip_longest(ours, theirs), 1):
+        if our_row != their_row:
+            sys.exit(f"{name} differs in row {count}:\n  ours:   {our_row}\n  theirs: {their_row}")
+    if count == 0:
+        sys.exit(f"{name} has no rows to compare")
+
+
+def python_with_duckdb():
+    python = WORK / "venv/bin/python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", WORK / "venv"], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", DUCKDB], check=True)
+    return python
+
+
+class Benchmark:
+    def __init__(self, binary, rounds):
+        self.binary, self.rounds, self.targets = binary, rounds, Targets()
+        self.archives = {count: inputs.archive(WORK, count) for count in (SMALL, LARGE)}
+
+    def table_job(self, count):
+        return Job([self.binary, "table", self.archives[count]], WORK / f"table-{count}.md")
+
+    def build_job(self, source, site):
+        command = [self.binary, "build", source, "--out", site]
+        return Job(command, WORK / "build.txt", lambda: shutil.rmtree(site, ignore_errors=True))
+
+    def site_job(self, count):
+        return self.build_job(self.archives[count], WORK / f"site-{count}")
+
+    def table(self):
+        archive, python = self.archives[LARGE], python_with_duckdb()
+        size = archive.stat().st_size / MB
+        print(f"table on {LARGE:,} runs ({size:.0f} MB)")
+        jobs = {"wattsheet": self.table_job(LARGE)}
+        for name in ["Python", "DuckDB"]:
+            jobs[name] = Job([python, ROOT / f"bench/peers/with_{name.lower()}.py", archive], WORK / f"{name}.md")
+        figures = race(jobs, self.rounds)
+        ours = figures["wattsheet"]
+        for name, target in [("Python", 5), ("DuckDB", 1)]:
+            require_equal(name, table_rows(jobs["wattsheet"].output), table_rows(jobs[name].output))
+            self.targets.at_least(f"speed against {name}, equal table", figures[name].seconds / ours.seconds, target, "x")
+        self.targets.at_most("peak memory", ours.peak_bytes / MB, size + 100, " MB")
+
+    def scaling(self):
+        for command, job in [("table", self.table_job), ("build", self.site_job)]:
+            print(f"{command} from {SMALL:,} to {LARGE:,} runs")
+            small, large = race({f"{count:,} runs": job(count) for count in (SMALL, LARGE)}, self.rounds).values()
+            self.targets.at_most(f"{command} time", large.seconds / small.seconds, 12, "x")
+            self.targets.at_most(f"{command} memory", large.peak_bytes / small.peak_bytes, 12, "x")
+        largest = max(page.stat().st_size for page in (WORK / f"site-{LARGE}").rglob("*.html"))
+        self.targets.at_most("largest HTML page", largest / 1000, 500, " KB")
+
+    def hugo(self):
+        print("build --demo against Hugo")
+        if not shutil.which("hugo"):
+            print("  not run: put hugo on PATH")
+            self.targets.missed.append("Hugo (not run)")
+            return
+        ours, source = self.build_job("--demo", WORK / "demo"), WORK / "hugo"
+        run_once(ours)
+        pages = inputs.hugo_site(source, WORK / "demo")
+        theirs = Job(
+            ["hugo", "--source", source], WORK / "hugo.txt", lambda: shutil.rmtree(source / "public", ignore_errors=True)
+        )
+        figures = race({"wattsheet": ours, f"Hugo, {len(pages)} reports": theirs}, self.rounds)
+        rendered = "".join((source / "public" / page.stem / "index.html").read_text() for page in pages)
+        rows = (re.findall(r"<t[hd][^>]*>(.*?)</t[hd]>", row) for row in rendered.split("<tr>")[1:])
+        rows = ([html.unescape(cell) for cell in row] for row in rows)
+        require_equal("Hugo", itertools.chain.from_iterable(map(table_rows, pages)), rows)
+        wattsheet, hugo = figures.values()
+        self.targets.at_least("speed against Hugo, equal tables", hugo.seconds / wattsheet.seconds, 1, "x")
+
+    def browser(self):
+        script = ROOT / "bench/browser.js"
+        if not script.exists():
+            return
+        print("in the browser", flush=True)
+        for count in (SMALL, LARGE):
+            run_once(self.site_job(count))
+        if subprocess.run(["node", script, WORK / f"site-{SMALL}", WORK / f"site-{LARGE}"], cwd=ROOT).returncode:
+            self.targets.missed.append("browser")
+
+
+def main():
+    parts = ["table", "scaling", "hugo", "browser"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts, action="append", help="run this part; may be repeated")
+    parser.add_argument("--rounds", type=int, default=7, help="timed runs of each program (default 7)")
+    parser.add_argument("--binary", type=Path, help="measure this binary instead of a fresh release build")
+    args = parser.parse_args()
+    if not args.binary:
+        optimised = {name: value for name, value in os.environ.items() if name != "WATTSHEET_QUICK_WASM"}
+        command = ["cargo", "build", "--release", "--locked", "--target-dir", ROOT / "target"]
+        subprocess.run(command, cwd=ROOT, env=optimised, check=True)
+    WORK.mkdir(parents=True, exist_ok=True)
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print(f"{DUCKDB}; median time and highest memory of {args.rounds} runs")
+    benchmark = Benchmark((args.binary or ROOT / "target/release/wattsheet").resolve(), args.rounds)
+    for part in args.only or parts:
+        print()
+        getattr(benchmark, part)()
+    if benchmark.targets.missed:
+        sys.exit("\nmissed: " + "; ".join(benchmark.targets.missed))
+
+
+if __name__ == "__main__":
+    main()
