@@ -6,7 +6,6 @@ mod demo;
 mod embedded;
 mod files;
 mod input;
-mod keys;
 
 use std::process::ExitCode;
 
