@@ -180,11 +180,14 @@ impl Rule {
         }
     }
 
+    /// The summary, to go inside a sentence.
+    pub(crate) fn clause(self) -> String {
+        let (first, rest) = self.summary().split_at(1);
+        first.to_ascii_lowercase() + rest
+    }
+
     pub(crate) fn finding(self, run: &Run) -> Finding {
-        let message = self.describe(run).unwrap_or_else(|| {
-            let (first, rest) = self.summary().split_at(1);
-            first.to_ascii_lowercase() + rest
-        });
+        let message = self.describe(run).unwrap_or_else(|| self.clause());
         Finding { rule: self, message, source: run.source().clone() }
     }
 
@@ -248,5 +251,5 @@ pub(crate) fn implied_osl(run: &Run) -> Option<f64> {
         Some(e2el) => (e2el - ttft) / tpot + 1.0,
         None => (ttft - tpot) / (run.stated(Fact::Concurrency)? / run.number(Fact::OutputRate)? - tpot),
     };
-    (osl >= 1.0 && osl < 1e9).then_some(osl)
+    (1.0..1e9).contains(&osl).then_some(osl)
 }

@@ -1,8 +1,13 @@
 //! A set of runs, with what only the whole set can tell: workloads and duplicates.
 
+use std::sync::OnceLock;
+
 use crate::check::{Finding, Rule};
+use crate::error::{Error, Result};
+use crate::fact::Fact;
 use crate::run::Run;
 use crate::source::Skipped;
+use crate::view::View;
 use crate::workload;
 
 /// The runs of one or more files.
@@ -10,14 +15,62 @@ use crate::workload;
 pub struct Dataset {
     runs: Vec<Run>,
     skipped: Vec<Skipped>,
+    series: OnceLock<Vec<Vec<usize>>>,
+    hardware: OnceLock<Vec<String>>,
 }
 
 impl Dataset {
     /// Names the runs' workloads and marks duplicates.
     pub fn new(mut runs: Vec<Run>, skipped: Vec<Skipped>) -> Dataset {
         workload::assign(&mut runs);
+        Dataset::of_named(runs, skipped)
+    }
+
+    /// Keeps the runs' workloads, which a larger set gave them.
+    pub(crate) fn of_named(mut runs: Vec<Run>, skipped: Vec<Skipped>) -> Dataset {
         mark_duplicates(&mut runs);
-        Dataset { runs, skipped }
+        Dataset { runs, skipped, ..Dataset::default() }
+    }
+
+    /// Copies of some runs of other sets, under the workload names that they have there.
+    pub fn of<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Dataset {
+        Dataset::of_named(runs.into_iter().cloned().collect(), Vec::new())
+    }
+
+    /// These runs with a reader's own beside them, in place of any that the reader added before.
+    pub fn with_readers(&self, own: &[Run]) -> Dataset {
+        let authors = self.runs.iter().filter(|run| !run.is_readers).cloned();
+        let own = own.iter().map(|run| Run { is_readers: true, ..run.clone() });
+        Dataset { runs: authors.chain(own).collect(), ..Dataset::default() }
+    }
+
+    /// The keys of the runs' accelerators, sorted.
+    pub fn hardware(&self) -> Vec<&str> {
+        let find = || {
+            let keys = crate::order::distinct(&mut self.runs.iter().map(|run| run.text(Fact::Hardware)));
+            keys.into_iter().map(String::from).collect()
+        };
+        self.hardware.get_or_init(find).iter().map(String::as_str).collect()
+    }
+
+    /// For each run, whether the view keeps it, before `frontier`, `at-speed` and `limit`.
+    pub fn select(&self, view: &View) -> Result<Vec<bool>> {
+        if view.assumptions.is_measured() && !self.runs.iter().any(|run| run.stated(Fact::GpuPower).is_some())
+        {
+            return Err(Error::new("no run carries measured power")
+                .fix("pass --power-log FILE with an nvidia-smi log, or choose another power set"));
+        }
+        view.selection.keeps(&self.runs)
+    }
+
+    /// The runs that the view keeps, before `frontier`, `at-speed` and `limit`.
+    pub fn selected(&self, view: &View) -> Result<Vec<&Run>> {
+        Ok(self.runs.iter().zip(self.select(view)?).filter(|(_, kept)| *kept).map(|(run, _)| run).collect())
+    }
+
+    /// No assumption changes the series or their order by speed, so they are found once.
+    pub(crate) fn series(&self) -> &[Vec<usize>] {
+        self.series.get_or_init(|| crate::frontier::group(&self.runs))
     }
 
     /// The runs, in the order that they were read.

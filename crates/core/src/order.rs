@@ -4,8 +4,30 @@ use std::cmp::Ordering;
 
 /// The indices `0..len` in the order of `compare`; equal items keep their order.
 pub fn sorted_indices(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut indices: Vec<usize> = (0..len).collect();
-    indices.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
+    first_indices(len, len, compare)
+}
+
+/// The first `count` of [`sorted_indices`], without sorting the rest.
+pub(crate) fn first_indices(
+    len: usize,
+    count: usize,
+    compare: &dyn Fn(usize, usize) -> Ordering,
+) -> Vec<usize> {
+    let trim = |indices: &mut Vec<usize>| {
+        indices.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
+        indices.truncate(count);
+    };
+    let (mut indices, mut worst_kept) = (Vec::new(), None);
+    for index in 0..len {
+        if worst_kept.is_none_or(|worst| compare(index, worst).is_lt()) {
+            indices.push(index);
+        }
+        if indices.len() > count.saturating_mul(2) {
+            trim(&mut indices);
+            worst_kept = indices.last().copied();
+        }
+    }
+    trim(&mut indices);
     indices
 }
 

@@ -1,0 +1,158 @@
+//! One row's sum, step by step, with the source of each number.
+
+use crate::assumptions::Assumptions;
+use crate::derive::{Lengths, PER_GPU, WHOLE};
+use crate::fact::Fact;
+use crate::number::{self, plain, significant};
+use crate::power::{Basis, Boundary};
+use crate::row::Row;
+use crate::run::Run;
+use crate::{hardware, naming};
+
+/// One line of the working.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// What the line is.
+    pub name: &'static str,
+    /// Its sum or value, with the unit.
+    pub working: String,
+    /// Where the numbers come from.
+    pub source: String,
+}
+
+/// The working from a row's facts and assumptions to its Wh.
+pub fn steps(row: &Row, assumptions: &Assumptions) -> Vec<Step> {
+    let mut steps = Steps(Vec::new());
+    let run = row.run();
+    steps.power(row, assumptions);
+    for (name, end) in ["Slower run", "Faster run"].into_iter().zip(row.between().into_iter().flatten()) {
+        let (speed, wh) = (plain(end.speed()), number::wh(end.wh.unwrap_or(0.0)));
+        let source = format!("{}, id {}, {}", naming::details(end.run()), end.run().id(), end.run().source());
+        steps.add(name, format!("{wh} Wh at {speed} tok/s per user"), source);
+    }
+    let Some((wh, gpu_seconds)) = row.wh.zip(run.gpu_seconds()) else {
+        steps.add(
+            "Energy",
+            "none".into(),
+            format!("the fastest run gives only {} tok/s per user", plain(row.speed())),
+        );
+        return steps.0;
+    };
+    steps.time(row, gpu_seconds);
+    let mut sum = format!("{} kW x 1000 x {} s / 3600", plain(row.power.facility_kw), plain(gpu_seconds));
+    if assumptions.utilization < 1.0 {
+        let (idle, utilization) = (plain(assumptions.idle), plain(assumptions.utilization));
+        let factor = plain(assumptions.idle_factor());
+        steps.add(
+            "Idle time",
+            format!("1 + {idle} x (1 / {utilization} - 1) = {factor}"),
+            "idle and utilization".into(),
+        );
+        sum += &format!(" x {factor}");
+    }
+    steps.add("Energy", format!("{sum} = {} Wh", significant(wh, 4)), assumptions.load());
+    let footprint = [
+        ("Carbon", assumptions.gco2e(wh).map(number::carbon), "facility Wh x grid"),
+        ("Water", assumptions.water_ml(wh).map(number::water), "facility Wh / PUE x water"),
+        (
+            "Cost",
+            assumptions.cost(wh).map(|cost| format!("{} {}", significant(cost, 3), assumptions.currency)),
+            "facility Wh x price",
+        ),
+        ("Equivalent", Some(assumptions.equivalent.describe(wh)), assumptions.equivalent.basis),
+    ];
+    for (name, working, source) in footprint {
+        steps.0.extend(working.map(|working| Step { name, working, source: source.into() }));
+    }
+    steps.0
+}
+
+struct Steps(Vec<Step>);
+
+impl Steps {
+    fn add(&mut self, name: &'static str, working: String, source: String) {
+        self.0.push(Step { name, working, source });
+    }
+
+    fn power(&mut self, row: &Row, assumptions: &Assumptions) {
+        let (run, power) = (row.run(), row.power);
+        let key = run.text(Fact::Hardware);
+        self.add("Hardware", key.into(), origin(row, Fact::Hardware));
+        let source = match power.basis {
+            Basis::Given => format!("kw.{key}"),
+            Basis::Measured => format!("measured: {}", origin(row, Fact::GpuPower)),
+            Basis::Rated => {
+                format!("board rating, from {}", hardware::find(key).map_or("", |board| board.source))
+            }
+            Basis::Set => assumptions
+                .set()
+                .map(|set| format!("power set {}, {}", set.name, set.source))
+                .unwrap_or_default(),
+        };
+        let (stated, facility) = (plain(power.stated_kw), plain(power.facility_kw));
+        let (overhead, pue) = (plain(assumptions.overhead), plain(assumptions.pue));
+        let working = match power.boundary {
+            Boundary::Gpu => format!("{stated} kW x overhead {overhead} x PUE {pue} = {facility} kW"),
+            Boundary::Server => format!("{stated} kW x PUE {pue} = {facility} kW"),
+            Boundary::Facility => format!("{facility} kW"),
+        };
+        self.add("Power", working + " per GPU at the facility", source);
+    }
+
+    fn time(&mut self, row: &Row, gpu_seconds: f64) {
+        let run = row.run();
+        let seconds = plain(gpu_seconds);
+        let gpus = run.stated(Fact::Gpus).map(plain);
+        if let Some(gpus) = &gpus {
+            self.add("GPUs", gpus.clone(), origin(row, Fact::Gpus));
+        }
+        let known = [Fact::Isl, Fact::Osl, Fact::TotalRatePerGpu].map(|fact| run.number(fact));
+        let [Some(isl), Some(osl), Some(rate)] = known else {
+            let requests = run.number(Fact::Requests).zip(gpus);
+            let sum =
+                requests.map(|(requests, gpus)| format!("{gpus} GPUs / {} queries/s = ", plain(requests)));
+            return self.add(
+                "GPU time",
+                format!("{}{seconds} s a query", sum.unwrap_or_default()),
+                origin(row, Fact::Requests),
+            );
+        };
+        let basis = match run.lengths() {
+            Lengths::Measured => "measured means",
+            Lengths::Inferred => "inferred from the file's rates",
+            _ => "nominal lengths",
+        };
+        let tokens = plain(isl + osl);
+        let source = format!("{basis}, {}", origin(row, Fact::Isl));
+        self.add("Tokens", format!("{} in + {} out = {tokens} a query", plain(isl), plain(osl)), source);
+        let source =
+            if row.between().is_some() { "linear between the two runs".into() } else { rate_source(run) };
+        self.add("Throughput", format!("{} tok/s per GPU, input and output", plain(rate)), source);
+        self.add(
+            "GPU time",
+            format!("{tokens} / {} = {seconds} s a query", plain(rate)),
+            "tokens / throughput".into(),
+        );
+    }
+}
+
+fn origin(row: &Row, fact: Fact) -> String {
+    let Some(run) = row.rests_on().next() else { return String::new() };
+    let recorded = run.origins().iter().find(|(other, _)| *other == fact);
+    recorded.map_or(run.source().to_string(), |(_, origin)| origin.to_string())
+}
+
+/// Which stated rate the throughput rests on, in the order that `derive` tries them.
+fn rate_source(run: &Run) -> String {
+    let stated = |fact: Fact| run.stated(fact).map(|value| format!("{} {}", fact.id(), plain(value)));
+    let of_scale = |[input, output, total]: [Fact; 3]| match (stated(input), stated(output)) {
+        _ if stated(total).is_some() => stated(total),
+        (Some(input), Some(output)) => Some(format!("{input} + {output}")),
+        (input, output) => Some(format!("{}, scaled by the lengths", input.or(output)?)),
+    };
+    let counted = || Some(format!("{} / {} x tokens", stated(Fact::Completed)?, stated(Fact::Duration)?));
+    let printed = || Some(format!("{} x tokens", stated(Fact::Requests)?));
+    let whole = || of_scale(WHOLE).or_else(counted).or_else(printed).map(|rate| format!("({rate}) / GPUs"));
+    format!("{}, {}", of_scale(PER_GPU).or_else(whole).unwrap_or_default(), run.source())
+}
