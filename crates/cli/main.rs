@@ -6,6 +6,7 @@ mod demo;
 mod embedded;
 mod files;
 mod input;
+mod keys;
 
 use std::process::ExitCode;
 

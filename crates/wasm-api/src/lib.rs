@@ -1,19 +1,14 @@
-//! wattsheet's readers and arithmetic for JavaScript.
+//! wattsheet's readers and arithmetic for JavaScript: the npm package, and a reader's own files on a page.
 
-/// This crate's folder.
-#[doc(hidden)]
-pub const SOURCE_DIR: &str = env!("CARGO_MANIFEST_DIR");
+#[cfg(target_arch = "wasm32")]
+mod exports;
+#[cfg(target_arch = "wasm32")]
+mod values;
 
 /// This crate and every wattsheet crate under it, for the build script that compiles them to WASM.
 #[doc(hidden)]
 pub const SOURCES: &[(&str, &str)] = &[
-    (env!("CARGO_PKG_NAME"), SOURCE_DIR),
+    (env!("CARGO_PKG_NAME"), env!("CARGO_MANIFEST_DIR")),
     ("wattsheet-core", wattsheet_core::SOURCE_DIR),
     ("wattsheet-import", wattsheet_import::SOURCE_DIR),
 ];
-
-/// The release that the module belongs to.
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen::prelude::wasm_bindgen)]
-pub fn version() -> String {
-    env!("CARGO_PKG_VERSION").into()
-}
