@@ -1,14 +1,16 @@
 //! Turns entries into runs, and keeps count of what is left out or lacking.
 
+use std::collections::BTreeMap;
+
 use wattsheet_core::number::counted;
-use wattsheet_core::{Dataset, Error, Fact, Result, Run, Skipped, Source, Text};
+use wattsheet_core::{Dataset, Error, Fact, Origin, Result, Run, Skipped, Source, Text};
 
 use crate::entry::{Entry, Fault, LEAVE_OUT};
 use crate::importer::Loaded;
 use crate::missing::{self, Gap};
 use crate::options::Plan;
-use crate::power;
 use crate::scores::{self, Scored};
+use crate::{power, text};
 
 /// Runs of one file that a warning names; the rest are counted, and all are in the dataset's list.
 const NAMED_SKIPS: usize = 10;
@@ -58,6 +60,8 @@ pub(crate) struct Collected {
     warnings: Vec<String>,
     gaps: Vec<Gap>,
     power: power::Use,
+    /// Whether any input has each column that the user mapped.
+    pub mapped_columns: BTreeMap<String, bool>,
     /// Scores from files that hold no runs.
     pub loose_scores: Vec<(Text, Scored)>,
 }
@@ -89,6 +93,10 @@ impl Collected {
         }
         for (file, reason) in scores::attach_loose(std::mem::take(&mut self.loose_scores), &mut self.runs) {
             self.skip_file(&file, &reason);
+        }
+        for (column, _) in self.mapped_columns.iter().filter(|(_, is_met)| !**is_met) {
+            self.warnings
+                .push(format!("--map changes nothing: no input has a column {}", text::quoted(column)));
         }
         if self.runs.is_empty() {
             let reasons: String =
@@ -156,6 +164,11 @@ impl<'a> FileRuns<'a> {
             let assumptions;
             (run, assumptions) = self.collected.power.measure(log, run, self.plan)?;
             assumptions.into_iter().for_each(|assumption| self.collected.warn(assumption));
+        }
+        let is_per_gpu =
+            || run.stated(Fact::TotalRatePerGpu).or(run.stated(Fact::OutputRatePerGpu)).is_some();
+        if self.taken == 0 && run.origins().contains(&(Fact::Gpus, Origin::Set)) && is_per_gpu() {
+            self.warn("its rates are per GPU already, so setting `gpus` changes no energy figure");
         }
         self.gap.note(&run, self.plan.options.require_energy);
         self.taken += 1;

@@ -24,6 +24,9 @@ pub(crate) fn read(bytes: &[u8], resume: Resume, runs: &mut FileRuns) -> Result<
     } else {
         found.warnings.extend(scores::attach(scored, &mut entries));
     }
+    for ((column, _), met) in runs.plan.options.map.iter().zip(&found.glossary.met) {
+        *runs.collected.mapped_columns.entry(column.clone()).or_default() |= met;
+    }
     runs.gap.hints.extend(found.hints);
     entries.into_iter().try_for_each(|entry| runs.add(entry))?;
     found.warnings.iter().for_each(|warning| runs.warn(warning));

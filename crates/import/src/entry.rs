@@ -2,6 +2,7 @@
 
 use wattsheet_core::{Draft, Error, Fact, FactKind, Origin, Text, hardware};
 
+use crate::dates;
 use crate::formats::Format;
 use crate::{numbers, text};
 
@@ -55,6 +56,7 @@ impl Entry {
     }
 
     /// States a number, unless it is known already or is a producer's way to say "none" or "no limit".
+    #[inline]
     pub fn number(&mut self, fact: Fact, value: impl Into<Option<f64>>) {
         let Some(value) = value.into().filter(|_| self.draft.number(fact).is_none()) else { return };
         let is_unstated = match fact {
@@ -75,7 +77,7 @@ impl Entry {
             return;
         }
         match fact {
-            Fact::Date => self.draft.set_text(fact, numbers::date(value).unwrap_or_default()),
+            Fact::Date => self.draft.set_text(fact, dates::day(value).unwrap_or_default()),
             _ => self.draft.set_text(fact, &*text::fact_value(fact, value)),
         }
     }

@@ -18,6 +18,7 @@
 //! ```
 
 mod collect;
+mod dates;
 mod deployment;
 mod document;
 mod entry;

@@ -2,6 +2,7 @@
 
 use wattsheet_core::{Draft, Error, Fact, Origin, Result, hardware, number, suggest};
 
+use crate::dates;
 use crate::formats::{FORMATS, Format};
 use crate::numbers::{self, Decimal};
 use crate::power::PowerLog;
@@ -135,7 +136,7 @@ impl<'a> Plan<'a> {
             }
             "utc_offset" => {
                 self.utc_offset = Some(
-                    numbers::utc_offset(value).ok_or_else(|| refuse("utc_offset=-8 or utc_offset=+05:30"))?,
+                    dates::utc_offset(value).ok_or_else(|| refuse("utc_offset=-8 or utc_offset=+05:30"))?,
                 )
             }
             "workload" => {

@@ -7,6 +7,7 @@ use wattsheet_core::number::{counted, plain};
 use wattsheet_core::power_log::{self, Trace};
 use wattsheet_core::{Error, Fact, Origin, Result, Run, hardware};
 
+use crate::dates;
 use crate::numbers::{self, Decimal};
 use crate::options::Plan;
 use crate::paste::lines::Lines;
@@ -108,9 +109,9 @@ fn seconds(stamp: &str) -> Option<f64> {
         .map(|part| part.trim().replace(',', ".").parse().ok().filter(|part| (0.0..61.0).contains(part)))
         .collect::<Option<_>>()?;
     let [hours, minutes, seconds] = parts[..] else { return None };
-    let offset = if matches!(zone, "" | "Z") { 0.0 } else { numbers::utc_offset(zone)? };
+    let offset = if matches!(zone, "" | "Z") { 0.0 } else { dates::utc_offset(zone)? };
     Some(
-        numbers::unix_day(numbers::calendar_day(day)?) as f64 * 24.0 * HOUR
+        dates::unix_day(dates::calendar_day(day)?) as f64 * 24.0 * HOUR
             + hours * HOUR
             + minutes * 60.0
             + seconds

@@ -11,6 +11,8 @@ use crate::{labels, text};
 
 /// Bounds the scores that each run carries; a full MMLU report has about sixty.
 const MOST_SCORES: usize = 256;
+/// Bounds the work of matching the scores after one table to its rows.
+const MOST_MODELS: usize = 64;
 
 /// The scores of one evaluation.
 #[derive(Default)]
@@ -54,8 +56,11 @@ pub(crate) fn attach(scored: Vec<Scored>, entries: &mut [Entry]) -> Vec<String> 
     }
     let mut warnings = Vec::new();
     let mut gifts = Vec::new();
+    let mut models_of: BTreeMap<Target, usize> = BTreeMap::new();
     for ((target, model), claim) in claims {
+        let models_so_far = *models_of.entry(target.clone()).and_modify(|count| *count += 1).or_default();
         let mut runs: Vec<usize> = match &target {
+            _ if models_so_far >= MOST_MODELS => Vec::new(),
             Target::Runs(start, end) => (*start..*end).collect(),
             Target::Side(side) => by_side.get(side.as_str()).cloned().unwrap_or_default(),
         };
@@ -75,7 +80,7 @@ pub(crate) fn attach(scored: Vec<Scored>, entries: &mut [Entry]) -> Vec<String> 
     warnings
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Target {
     Runs(usize, usize),
     Side(String),
@@ -110,7 +115,7 @@ fn unattached(scored: &Scored, reason: &str) -> String {
 
 /// Attaches the scores of files that hold no runs, by model and side. Returns each file that found no run.
 pub(crate) fn attach_loose(loose: Vec<(Text, Scored)>, runs: &mut [Run]) -> Vec<(Text, String)> {
-    let mut claims: BTreeMap<(String, Option<&str>), (Text, Vec<Scored>)> = BTreeMap::new();
+    let mut claims = BTreeMap::new();
     for (file, scored) in loose {
         let key = (model_key(&scored.model), labels::side_of_file(&file));
         claims.entry(key).or_insert((file, Vec::new())).1.push(scored);

@@ -6,6 +6,7 @@ use wattsheet_core::Fact;
 
 /// Windows-1252 where it differs from Latin-1.
 const WINDOWS_HIGH: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+const LONGEST_FACT: usize = 1000;
 const LONGEST_QUOTE: usize = 60;
 
 /// The width of a UTF-16 or UTF-32 unit, and whether it is big-endian.
@@ -124,9 +125,14 @@ pub(crate) fn narrow(c: char) -> char {
     }
 }
 
+/// No name is this long, and one line of a file may be copied to every run in it.
+pub(crate) fn shortened(value: &str) -> &str {
+    &value[..value.floor_char_boundary(LONGEST_FACT)]
+}
+
 /// A text fact as it is stored. Keywords lose their letter case, so that `FP8` and `fp8` pool.
 pub(crate) fn fact_value(fact: Fact, value: &str) -> Cow<'_, str> {
-    let value = tidy(value);
+    let value = tidy(shortened(value));
     match fact {
         Fact::Hardware => value.chars().map(narrow).collect(),
         Fact::Precision | Fact::Framework => match keyword(&value).as_str() {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use wattsheet_core::usage::UsageRecord;
 use wattsheet_core::{Error, Result};
 
+use crate::dates;
 use crate::json::{self, Object, Parser, Value};
 use crate::numbers::{self, Decimal};
 use crate::options::Limits;
@@ -138,7 +139,7 @@ impl Stated {
                 .map(|(_, value)| *value)
         };
         if let Some(date) = best(DATES) {
-            self.date = numbers::date(date).unwrap_or_else(|| text::tidy(date).into());
+            self.date = dates::day(date).unwrap_or_else(|| text::tidy(date).into());
         }
         if let Some(model) = best(MODELS) {
             self.model = text::tidy(model).into();
@@ -208,11 +209,14 @@ fn table_rows(text: &str) -> Result<Vec<Stated>> {
     let mut rows = Vec::new();
     for table in &tables {
         let keys: Vec<String> = table.header.iter().map(|name| key(name)).collect();
+        let date = DATES.iter().find_map(|name| keys.iter().position(|key| key == name));
+        let order = dates::Order::of(table.rows.iter().map(|row| row.cell(date)));
         for row in table.rows.iter().filter(|row| !row.is_summary() && (row.has_number() || row.is_cut)) {
             let mut stated = Stated { line: row.line, ..Stated::default() };
             let fields: Vec<(String, &str)> =
                 keys.iter().cloned().zip(row.cells.iter().map(String::as_str)).collect();
             stated.describe(&fields);
+            stated.date = order.day(&stated.date).unwrap_or(stated.date);
             stated.count(&fields, decimal)?;
             // OpenAI writes an idle day as a row of another length.
             if let Some(flaw) = table.flaw(row).filter(|_| !stated.counts.is_empty() || row.is_cut) {
@@ -326,8 +330,8 @@ fn separate(rows: &[Stated]) -> Result<Vec<UsageRecord>> {
                 .map(|(_, is_inside)| is_inside)
         })
     };
-    let (cache, reasoning): (fn(&Stated) -> f64, fn(&Stated) -> f64) =
-        (|row| row.cache_reads() + row.cache_writes(), |row| row.get(Count::Reasoning));
+    let cache: fn(&Stated) -> f64 = |row| row.cache_reads() + row.cache_writes();
+    let reasoning: fn(&Stated) -> f64 = |row| row.get(Count::Reasoning);
     let fits = |part: fn(&Stated) -> f64, whole| rows.iter().all(|row| part(row) <= row.get(whole));
     let cache_is_inside = by_total(cache, reasoning);
     let cached_fits = fits(|row| row.get(Count::Cached), Count::Input);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use wattsheet_core::{Fact, Text, hardware};
 
 use super::Format;
+use crate::dates;
 use crate::entry::Entry;
 use crate::found::Found;
 use crate::json::{Object, Scanner, Token, Value};
@@ -268,7 +269,7 @@ fn stored(fact: Fact, value: &str) -> Text {
         Fact::HardwareName => {
             Some(text::keyword(value)).filter(|name| *name != hardware_key(name)).unwrap_or_default().into()
         }
-        Fact::Date => numbers::date(value).unwrap_or_default().into(),
+        Fact::Date => dates::day(value).unwrap_or_default().into(),
         _ => text::fact_value(fact, value).into(),
     }
 }

@@ -71,7 +71,7 @@ pub(super) fn read_vllm_object(object: &Object, found: &mut Found) -> Option<Vec
     let has_marks = object.has("duration")
         && object.has("completed")
         && (object.has("model_id") || object.has("total_input_tokens"));
-    if !has_marks && !(found.plan.from == Some(Format::Vllm) && object.has("completed")) {
+    if !has_marks && !is_forced(Format::Vllm, object, found) {
         return None;
     }
     let mut entry = common(object, Format::Vllm, found);
@@ -81,9 +81,7 @@ pub(super) fn read_vllm_object(object: &Object, found: &mut Found) -> Option<Vec
 }
 
 pub(super) fn read_sglang_object(object: &Object, found: &mut Found) -> Option<Vec<Entry>> {
-    if !object.has("total_output_tokens_retokenized")
-        && !(found.plan.from == Some(Format::Sglang) && object.has("completed"))
-    {
+    if !object.has("total_output_tokens_retokenized") && !is_forced(Format::Sglang, object, found) {
         return None;
     }
     let mut entry = common(object, Format::Sglang, found);
@@ -102,6 +100,10 @@ pub(super) fn read_sglang_object(object: &Object, found: &mut Found) -> Option<V
         state_server(server, &mut entry, found);
     }
     Some(vec![entry])
+}
+
+fn is_forced(format: Format, object: &Object, found: &Found) -> bool {
+    found.plan.from == Some(format) && object.has("completed")
 }
 
 fn common(object: &Object, format: Format, found: &mut Found) -> Entry {

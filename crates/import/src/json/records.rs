@@ -9,7 +9,7 @@ use crate::entry::Entry;
 use crate::formats::{self, Format};
 use crate::found::{Context, Found, Item, Stated};
 use crate::table::columns::Role;
-use crate::table::{Row, Table};
+use crate::table::{Row, Table, WIDEST};
 use crate::{labels, text, usage};
 
 /// Objects that only sort a record's fields, so their members count as the record's own.
@@ -83,7 +83,8 @@ fn walk_object(object: &Object, context: &Rc<Context>, found: &mut Found) -> Res
         return Ok(true);
     }
     let mut fields = Vec::new();
-    flatten(object, "", &mut fields);
+    flatten(object, &mut fields);
+    fields.truncate(WIDEST);
     let (header, cells): (Vec<String>, Vec<String>) = fields.into_iter().unzip();
     let known = match found.items.last() {
         Some((last, Item::Table(table))) if Rc::ptr_eq(last, context) && table.header == header => {
@@ -125,16 +126,16 @@ fn is_setting_of_a_run(object: &Object, found: &mut Found) -> bool {
         .any(|(key, _)| found.glossary.meaning(key).is_some_and(|column| is_load(column.role)))
 }
 
-fn flatten(object: &Object, prefix: &str, fields: &mut Vec<(String, String)>) {
+fn flatten(object: &Object, fields: &mut Vec<(String, String)>) {
     for (key, value) in &object.members {
         match value {
-            Value::Scalar(text) => fields.push((format!("{prefix}{key}"), text.to_string())),
-            Value::Object(inner) if FOLDERS.contains(&&**key) => flatten(inner, prefix, fields),
+            Value::Scalar(text) => fields.push((key.to_string(), text.to_string())),
+            Value::Object(inner) if FOLDERS.contains(&&**key) => flatten(inner, fields),
             Value::Object(inner) if STATISTICS.iter().any(|name| inner.has(name)) => {
                 let unit = inner.text("unit");
                 let stated = STATISTICS.iter().filter(|name| inner.has(name));
                 fields.extend(
-                    stated.map(|name| (format!("{prefix}{key} {name} {unit}"), inner.text(name).to_string())),
+                    stated.map(|name| (format!("{key} {name} {unit}"), inner.text(name).to_string())),
                 );
             }
             _ => {}

@@ -1,4 +1,5 @@
-//! Steps through JSON text without building anything.
+//! Steps through JSON text without building anything. Its small steps are forced inline: as calls they took a
+//! third of the time on a large file.
 
 use std::borrow::Cow;
 
@@ -62,32 +63,46 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next byte that is neither space nor a `//` comment.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> Scanned<u8> {
         let bytes = self.text.as_bytes();
-        loop {
-            match *bytes.get(self.at).ok_or(Break::CutOff)? {
-                b' ' | b'\t' | b'\r' => {}
-                b'\n' => self.line = self.line.saturating_add(1),
-                b'/' if bytes.get(self.at + 1) == Some(&b'/') => {
-                    self.at += self.rest().find('\n').ok_or(Break::CutOff)? - 1
-                }
-                byte => return Ok(byte),
+        let mut at = self.at;
+        while let Some(&byte) = bytes.get(at) {
+            if byte > b' ' {
+                self.at = at;
+                return if byte == b'/' { self.peek_past_comments() } else { Ok(byte) };
             }
-            self.at += 1;
+            if byte == b'\n' {
+                self.line = self.line.saturating_add(1);
+            }
+            at += 1;
         }
+        self.at = at;
+        Err(Break::CutOff)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn peek_past_comments(&mut self) -> Scanned<u8> {
+        while self.rest().starts_with("//") {
+            let after = self.rest().split_once('\n').map_or("", |(_, after)| after).trim_ascii_start();
+            let passed = &self.rest()[..self.rest().len() - after.len()];
+            self.line = self.line.saturating_add(passed.matches('\n').count() as u32);
+            self.at += passed.len();
+        }
+        self.rest().bytes().next().ok_or(Break::CutOff)
     }
 
     /// Takes `byte` if it comes next.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, byte: u8) -> Scanned<bool> {
-        let is_next = self.peek()? == byte;
+        let is_next = self.text.as_bytes().get(self.at) == Some(&byte) || self.peek()? == byte;
         self.at += usize::from(is_next);
         Ok(is_next)
     }
 
     /// Whether another item comes before `close`. A comma after the last one is let pass.
-    #[inline]
+    #[inline(always)]
     pub fn has_item(&mut self, is_first: bool, close: u8) -> Scanned<bool> {
         let is_parted = is_first || self.take(b',')?;
         match self.take(close)? {
@@ -98,7 +113,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// A member's name and its colon.
-    #[inline]
+    #[inline(always)]
     pub fn key(&mut self) -> Scanned<Cow<'a, str>> {
         if !self.take(b'"')? {
             return Err(Break::Expected("a name in double quotes"));
@@ -107,7 +122,7 @@ impl<'a> Scanner<'a> {
         if self.take(b':')? { Ok(key) } else { Err(Break::Expected("`:`")) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self) -> Scanned<Token<'a>> {
         let first = self.peek()?;
         self.at += usize::from(matches!(first, b'"' | b'{' | b'['));
@@ -139,7 +154,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// A number or a word. Digits are checked only where a reader needs the number.
-    #[inline]
+    #[inline(always)]
     fn bare(&mut self) -> Scanned<&'a str> {
         let rest = &self.text.as_bytes()[self.at..];
         let length =
@@ -163,7 +178,7 @@ impl<'a> Scanner<'a> {
         Ok(word)
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&mut self) -> Scanned<Cow<'a, str>> {
         match self.plain_part()? {
             (part, b'"') => Ok(Cow::Borrowed(part)),
@@ -172,7 +187,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The text up to a quote or backslash, and which of the two it was.
-    #[inline]
+    #[inline(always)]
     fn plain_part(&mut self) -> Scanned<(&'a str, u8)> {
         let rest = &self.text.as_bytes()[self.at..];
         let length = find(rest, |word| equal(word, b'"') | equal(word, b'\\') | equal(word, b'\n'))
@@ -238,7 +253,7 @@ impl<'a> Scanner<'a> {
 }
 
 /// The first byte that `marks` flags, looking at eight at a time: most of a large file passes through here.
-#[inline]
+#[inline(always)]
 fn find(bytes: &[u8], marks: impl Fn(u64) -> u64) -> Option<usize> {
     let first = |word: [u8; 8]| {
         Some(marks(u64::from_le_bytes(word)))

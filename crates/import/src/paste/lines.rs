@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::{numbers, text};
+use crate::dates;
+use crate::text;
 
 const LEVELS: &[&str] = &["INFO", "DEBUG", "WARNING", "WARN", "ERROR"];
 const MOST_PAIRS: usize = 256;
@@ -110,7 +111,7 @@ fn strip_one(line: &str) -> Option<&str> {
         b'(' => enclosed(')').filter(|(inside, _)| inside.contains("pid=")).map(|(_, rest)| rest),
         _ if word.ends_with('Z')
             && word.contains('T')
-            && numbers::calendar_day(word).is_some()
+            && dates::calendar_day(word).is_some()
             && !word.contains([',', ';', '\t']) =>
         {
             Some(rest)
@@ -148,7 +149,7 @@ fn after_job(line: &str) -> Option<&str> {
     (stamp.ends_with('Z')
         && stamp.contains('.')
         && !stamp.contains('\t')
-        && numbers::calendar_day(stamp).is_some())
+        && dates::calendar_day(stamp).is_some())
     .then_some(rest)
 }
 

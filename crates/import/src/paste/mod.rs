@@ -63,6 +63,13 @@ pub(crate) fn scan(text: &str, resume: Resume, found: &mut Found) -> Result<()> 
     Ok(())
 }
 
+/// Where a result starts in a line such as `Result: {"completed": ...}`.
+fn result_within(line: &str) -> Option<usize> {
+    let start: String = line.chars().take(2048).collect();
+    let at = start.find("{\"").filter(|at| (1..200).contains(at))?;
+    (RESULT_MARKS.iter().any(|mark| start.contains(mark)) && !command::is_known(&start)).then_some(at)
+}
+
 struct Scan<'a, 'b> {
     lines: Lines<'a>,
     found: &'a mut Found<'b>,
@@ -89,6 +96,10 @@ impl Scan<'_, '_> {
         }
         let text = whole.trim();
         if text.is_empty() {
+            return Ok(());
+        }
+        if let Some(at) = result_within(whole) {
+            self.lines.skip_bytes(at);
             return Ok(());
         }
         (self.strays, self.had_record) = (Vec::new(), false);
@@ -264,6 +275,7 @@ impl Scan<'_, '_> {
             }
             self.skip_broken_json(&start, parser.broke == Some(Break::CutOff));
         } else {
+            self.lines.rest = self.lines.rest.trim_start_matches([',', ' ']);
             self.note_record(&value, has_results)?;
         }
         if has_results && matches!(self.found.items.last(), Some((_, Item::Run(_) | Item::Table(_)))) {

@@ -135,7 +135,10 @@ pub(crate) struct Surroundings {
 
 fn stated(facts: impl IntoIterator<Item = (Fact, String)>, what: &str, line: u32) -> Vec<Stated> {
     let origin: Text = format!("{what}, line {line}").into();
-    facts.into_iter().map(|(fact, value)| Stated { fact, value, origin: origin.clone() }).collect()
+    facts
+        .into_iter()
+        .map(|(fact, value)| Stated { fact, value: text::shortened(&value).into(), origin: origin.clone() })
+        .collect()
 }
 
 fn hardware_facts(text: &str) -> Vec<(Fact, String)> {

@@ -1,5 +1,7 @@
 //! What a column's name means: one list of aliases, with units.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashMap;
 use wattsheet_core::{Error, Fact, Result};
 
@@ -169,7 +171,7 @@ pub(crate) fn per_second(unit: &str) -> Option<f64> {
 pub(crate) fn plain_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = [' '; 2];
-    for c in name.replace("<br>", " ").chars().take(LONGEST_NAME).map(text::narrow) {
+    for c in text::shortened(name).replace("<br>", " ").chars().take(LONGEST_NAME).map(text::narrow) {
         if c.is_uppercase() && previous.iter().all(|c| c.is_lowercase()) {
             spaced.push(' ');
         }
@@ -192,13 +194,20 @@ pub(crate) fn plain_words(name: &str) -> Vec<String> {
 
 /// The words of a name, each in its one spelling.
 pub(crate) fn words(name: &str) -> Vec<String> {
-    let spelling =
-        |word: String| match SYNONYMS.iter().find(|(_, others)| others.split(' ').any(|other| other == word))
-        {
-            Some((spelling, _)) => spelling.split(' ').map(String::from).collect(),
-            None => vec![word],
-        };
-    plain_words(name).into_iter().flat_map(spelling).collect()
+    static SPELLINGS: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+        SYNONYMS
+            .iter()
+            .flat_map(|(spelling, others)| others.split(' ').map(move |other| (other, *spelling)))
+            .collect()
+    });
+    let mut words = Vec::new();
+    for word in plain_words(name) {
+        match SPELLINGS.get(word.as_str()) {
+            Some(spelling) => words.extend(spelling.split(' ').map(String::from)),
+            None => words.push(word),
+        }
+    }
+    words
 }
 
 fn meaning_of(name: &str) -> Option<Meaning> {
@@ -218,12 +227,15 @@ fn meaning_of(name: &str) -> Option<Meaning> {
 }
 
 fn alias(words: &[&str]) -> Option<Meaning> {
-    let find = |words: &[&str]| {
-        let name = words.join(" ");
+    static RANKED: LazyLock<FxHashMap<&str, (Role, usize)>> = LazyLock::new(|| {
         ALIASES
             .iter()
-            .find_map(|(role, names)| Some((*role, names.split('|').position(|alias| alias == name)?)))
-    };
+            .flat_map(|(role, names)| {
+                names.split('|').enumerate().map(move |(rank, name)| (name, (*role, rank)))
+            })
+            .collect()
+    });
+    let find = |words: &[&str]| RANKED.get(words.join(" ").as_str()).copied();
     let (per_unit, (role, rank)) = match (find(words), words) {
         (Some(found), _) => (1.0, found),
         (None, [name @ .., "tok"]) => (
@@ -336,17 +348,21 @@ impl Meaning {
 /// Meanings by name, with the user's `--map` first. It remembers them, as JSON records repeat their keys.
 pub(crate) struct Glossary {
     mappings: Vec<Mapping>,
+    /// For each mapping, whether its column was met.
+    pub met: Vec<bool>,
     known: FxHashMap<String, Option<Meaning>>,
 }
 
 impl Glossary {
     pub fn new(mappings: &[Mapping]) -> Self {
-        Self { mappings: mappings.to_vec(), known: FxHashMap::default() }
+        Self { mappings: mappings.to_vec(), met: vec![false; mappings.len()], known: FxHashMap::default() }
     }
 
-    pub fn mapped(&self, name: &str) -> Option<Meaning> {
+    pub fn mapped(&mut self, name: &str) -> Option<Meaning> {
         let words = (!self.mappings.is_empty()).then(|| words(name))?;
-        self.mappings.iter().rev().find(|(column, _)| *column == words).map(|(_, meaning)| *meaning)
+        let position = self.mappings.iter().rposition(|(column, _)| *column == words)?;
+        self.met[position] = true;
+        Some(self.mappings[position].1)
     }
 
     pub fn meaning(&mut self, name: &str) -> Option<Meaning> {

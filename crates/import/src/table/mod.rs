@@ -9,6 +9,8 @@ pub(crate) mod split;
 use crate::formats::Format;
 use crate::numbers;
 
+/// No table of results has more columns.
+pub(crate) const WIDEST: usize = 1024;
 const SUMMARY_WORDS: &[&str] =
     &["total", "totals", "grand total", "sum", "average", "avg", "mean", "geomean", "median"];
 

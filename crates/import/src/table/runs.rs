@@ -13,7 +13,7 @@ use crate::found::Found;
 use crate::json::Object;
 use crate::numbers::{self, Decimal};
 use crate::paste::command;
-use crate::{labels, text};
+use crate::{dates, labels, text};
 
 /// Cells that say a run did not come off.
 const FAILURES: &[&str] = &[
@@ -41,6 +41,12 @@ pub(crate) fn read(table: &Table, decimal: Decimal, found: &mut Found) -> Result
     if table.rows.len().saturating_mul(sides.len()) > found.plan.limits().runs {
         return Err(found.plan.limits().too_many_runs());
     }
+    let date = sides
+        .iter()
+        .flat_map(|(_, columns)| columns)
+        .find(|column| column.meaning.role == Role::Fact(Fact::Date))
+        .map(|column| column.index);
+    let order = dates::Order::of(table.rows.iter().map(|row| row.cell(date)));
     let mut cells = Vec::new();
     let mut section: Option<Text> = None;
     for row in &table.rows {
@@ -55,6 +61,7 @@ pub(crate) fn read(table: &Table, decimal: Decimal, found: &mut Found) -> Result
             for (label, columns) in &sides {
                 let mut run = Cells::read(table, row, columns, decimal, found);
                 run.entry.names.splice(0..0, section.clone());
+                state_date(&mut run.entry, row.cell(date), order, found);
                 if !label.is_empty() {
                     run.entry.draft.set_text(Fact::Label, label.as_str());
                     run.entry.found(Fact::Label, "its columns' names");
@@ -64,7 +71,25 @@ pub(crate) fn read(table: &Table, decimal: Decimal, found: &mut Found) -> Result
         }
     }
     settle_throughput(&mut cells);
+    let has_lengths =
+        |entry: &Entry| entry.draft.has(Fact::Osl) || entry.measured_length(Fact::Osl).is_some();
+    for run in cells.iter_mut().filter(|run| run.is_coarse && !has_lengths(&run.entry)) {
+        const ROUGH: &str =
+            "a request rate has one significant digit, so its energy is rough; add the lengths as columns";
+        run.entry.caveat(ROUGH);
+        found.warn(ROUGH.into());
+    }
     Ok(cells.into_iter().map(Cells::finish).collect())
+}
+
+fn state_date(entry: &mut Entry, cell: &str, order: dates::Order, found: &mut Found) {
+    match order.day(cell) {
+        Some(day) => entry.text(Fact::Date, &day),
+        None if numbers::is_blank(cell) => {}
+        None => {
+            found.warn("dates that do not read one way only are not used; write them as YYYY-MM-DD".into())
+        }
+    }
 }
 
 /// One run's cells while they are read.
@@ -78,6 +103,8 @@ struct Cells {
     /// The column to ask about, should no other give a rate.
     unclear: Option<String>,
     unitless_duration: Option<String>,
+    /// Whether the request rate is printed with one significant digit.
+    is_coarse: bool,
 }
 
 impl Cells {
@@ -90,6 +117,7 @@ impl Cells {
             throughput: None,
             unclear: None,
             unitless_duration: None,
+            is_coarse: false,
         }
     }
 
@@ -208,7 +236,13 @@ impl Cells {
         match meaning.role {
             // SGLang's "concurrency" is a measured mean, not the setting.
             Role::Fact(Fact::Concurrency) if value.is_finite() && value.fract() != 0.0 => {}
-            Role::Fact(fact) => self.entry.number(fact, value),
+            Role::Fact(fact) => {
+                let digits = numbers::split_unit(cell).0;
+                self.is_coarse |= fact == Fact::Requests
+                    && value < 1.0
+                    && digits.trim_start_matches(['0', '.', ',']).len() < 2;
+                self.entry.number(fact, value);
+            }
             Role::Throughput { per_gpu } => {
                 (self.throughput, self.unclear) = (Some((value, per_gpu)), Some(name.into()))
             }

@@ -1,13 +1,12 @@
 //! Cuts text into rows and cells: CSV and its kin, pipe and box tables, and aligned columns.
 
-use super::{Row, Table};
+use super::{Row, Table, WIDEST};
 use crate::paste::lines::Lines;
 use crate::{numbers, text};
 
 const SEPARATORS: [char; 3] = ['\t', ';', ','];
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
-/// No table of results has more columns.
-const WIDEST: usize = 1024;
+const MOST_COMMENTS: usize = 32;
 
 /// Tells whether some cells are the names of columns that a reader knows.
 pub(crate) type IsHeader<'a> = &'a mut dyn FnMut(&[String]) -> bool;
@@ -21,9 +20,17 @@ fn rough_cells(line: &str, separator: char) -> Vec<String> {
     line.split(separator).take(WIDEST + 1).map(cell).collect()
 }
 
+/// Passes over most lines of a log at little cost: they state values, as in `throughput: 238.7`, and names do not.
+fn may_be_header(line: &str) -> bool {
+    !line
+        .as_bytes()
+        .windows(3)
+        .any(|bytes| matches!(bytes, [b':', b' ', b'0'..=b'9'] | [b'0'..=b'9', b':', b'0'..=b'9']))
+}
+
 /// Reads a delimited table if its header is the next line.
 pub(crate) fn delimited(lines: &mut Lines, is_header: IsHeader) -> Option<Table> {
-    let first = lines.peek()?;
+    let first = lines.peek().filter(|line| may_be_header(line))?;
     let mut separators = SEPARATORS;
     separators.sort_by_cached_key(|&separator| usize::MAX - first.matches(separator).count());
     let separator =
@@ -34,7 +41,7 @@ pub(crate) fn delimited(lines: &mut Lines, is_header: IsHeader) -> Option<Table>
     let mut records = Records::new(lines.clone(), separator);
     let mut table = Table::new(records.next()?.0.cells, separator);
     let mut end = records.lines.clone();
-    let mut has_aside = false;
+    let mut asides = 0;
     while let Some((row, raw)) = records.next() {
         if row.cells.iter().all(String::is_empty) {
             continue;
@@ -52,12 +59,13 @@ pub(crate) fn delimited(lines: &mut Lines, is_header: IsHeader) -> Option<Table>
             || (row.cells.len() != table.header.len() && !row.has_number());
         if is_aside && !row.is_cut {
             // One line of prose may stand between rows; a second one ends the table.
-            if std::mem::replace(&mut has_aside, true) && !raw.starts_with('#') {
+            asides += 1;
+            if asides > if raw.starts_with('#') { MOST_COMMENTS } else { 1 } {
                 break;
             }
             continue;
         }
-        has_aside = false;
+        asides = 0;
         table.rows.push(row);
         end = records.lines.clone();
     }
@@ -150,7 +158,7 @@ pub(crate) fn aligned(lines: &mut Lines, is_header: IsHeader) -> Option<Table> {
     let cells = |line: &str| -> Vec<String> {
         line.split("  ").map(cell).filter(|cell| !cell.is_empty()).take(WIDEST + 1).collect()
     };
-    let header = cells(lines.peek().filter(|line| line.trim().contains("  "))?);
+    let header = cells(lines.peek().filter(|line| line.trim().contains("  ") && may_be_header(line))?);
     if header.iter().any(|name| numbers::starts_with_number(name) || name.ends_with(':'))
         || !is_header(&header)
     {

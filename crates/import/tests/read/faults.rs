@@ -56,7 +56,7 @@ fn requests_cut_off_by_a_time_limit_make_an_upper_bound() {
 
 #[test]
 fn every_appended_result_is_read() {
-    for between in ["", "\n", ",\n"] {
+    for between in ["", "\n", ",", ",\n", "\nResult: "] {
         let runs = runs(vllm_json(10) + between + &vllm_json(40), "gpus=1");
         assert_eq!(runs.len(), 2, "{between:?}");
         near(wh(&runs[0], 1.0), 1.0);

@@ -69,7 +69,7 @@ fn json_cut_anywhere_gives_no_partial_run() {
     for whole in [list.trim_end().to_string(), format!("{result}\n{result}")] {
         for end in (1..whole.len()).filter(|&end| whole[..end].trim_end() != result) {
             refusal(&whole[..end], "");
-            let taken = wattsheet_import::read("input", whole[..end].as_bytes(), &options("lenient"))
+            let taken = wattsheet_import::read("input", &whole.as_bytes()[..end], &options("lenient"))
                 .map_or(0, |loaded| loaded.dataset.runs().len());
             assert_eq!(taken, whole[..end].matches('}').count(), "{}", &whole[..end]);
         }

@@ -130,3 +130,24 @@ fn records_inherit_from_their_group_and_none_vanishes() {
     assert_eq!(loaded.dataset.skipped().len(), 1);
     says(refusal(study.replace("RECORD", r#"{"conc": 2}"#), ""), "run 2");
 }
+
+#[test]
+fn the_order_of_day_and_month_is_decided_once() {
+    let dates = |cells: &[&str]| load(format!("date,out_tok_s\n{},1\n", cells.join(",1\n")), "");
+    for cells in [
+        ["05/01/2026", "15/01/2026"],
+        ["1/5/2026", "1/15/2026"],
+        ["05.01.2026", "15 Jan 2026"],
+        ["46027", "20260115-1200"],
+    ] {
+        assert_eq!(texts(dates(&cells).dataset.runs(), Fact::Date), ["2026-01-05", "2026-01-15"]);
+    }
+    says(&dates(&["05/01/2026"]).warnings[0], "YYYY-MM-DD");
+}
+
+#[test]
+fn what_has_no_effect_or_little_precision_is_said() {
+    says(&load(table("out_tok_s", "1"), "map:Wiat=ttft_ms").warnings[0], "no input has a column `Wiat`");
+    says(&load(table("out tok/s/GPU", "1"), "set:gpus=4").warnings[0], "changes no energy figure");
+    says(&load("req/s,out_tok_s\n0.02,30\n", "").warnings[0], "one significant digit");
+}
