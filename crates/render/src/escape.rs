@@ -1,0 +1,116 @@
+//! Keeps users' text as text in each output format.
+
+use std::borrow::Cow;
+use std::fmt;
+
+/// Control and direction-override characters, which could move a cursor or reorder a line.
+pub(crate) fn is_unprintable(c: char) -> bool {
+    matches!(c, '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+fn printable(c: char) -> char {
+    match c {
+        '\t' | '\n' | '\r' => ' ',
+        _ if is_unprintable(c) => '\u{fffd}',
+        _ => c,
+    }
+}
+
+/// One line of text that is safe to print.
+pub fn terminal(text: &str) -> Cow<'_, str> {
+    if text.contains(is_unprintable) { text.chars().map(printable).collect() } else { text.into() }
+}
+
+/// Text for HTML or SVG, in content or a quoted attribute. It formats without an allocation.
+///
+/// Braces are escaped too, as a host's template engine may read a post before the browser does.
+pub fn html(text: &str) -> impl fmt::Display {
+    Html(text)
+}
+
+struct Html<'a>(&'a str);
+
+impl fmt::Display for Html<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut start = 0;
+        for (index, c) in self.0.char_indices() {
+            let replacement = match c {
+                '&' => "&amp;",
+                '<' => "&lt;",
+                '>' => "&gt;",
+                '"' => "&quot;",
+                '{' => "&#123;",
+                '\t' | '\n' | '\r' => " ",
+                _ if is_unprintable(c) => "\u{fffd}",
+                _ => continue,
+            };
+            f.write_str(&self.0[start..index])?;
+            f.write_str(replacement)?;
+            start = index + c.len_utf8();
+        }
+        f.write_str(&self.0[start..])
+    }
+}
+
+/// Text for a Markdown table cell or sentence.
+pub fn markdown(text: &str) -> Cow<'_, str> {
+    let bytes = text.as_bytes();
+    // An underscore inside a word, as in dp_attn, is never emphasis.
+    let is_inside_word = |index: usize| {
+        index > 0
+            && bytes[index - 1].is_ascii_alphanumeric()
+            && bytes.get(index + 1).is_some_and(u8::is_ascii_alphanumeric)
+    };
+    let is_markup = |index: usize| match bytes[index] {
+        b'\\' | b'`' | b'*' | b'[' | b']' | b'|' | b'~' | b'$' | b'<' | b'>' | b'&' | b'{' => true,
+        b'_' => !is_inside_word(index),
+        _ => false,
+    };
+    if (0..bytes.len()).all(|index| (b' '..=b'~').contains(&bytes[index]) && !is_markup(index)) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len() + 8);
+    for (index, c) in text.char_indices() {
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '{' => escaped.push_str("&#123;"),
+            _ if is_markup(index) => escaped.extend(['\\', c]),
+            _ => escaped.push(printable(c)),
+        }
+    }
+    escaped.into()
+}
+
+/// A text cell of a CSV file. A leading `'` stops a spreadsheet from running it as a formula.
+pub fn csv(text: &str) -> String {
+    let text = terminal(text);
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    // Semicolons too: some spreadsheets split on them, which would start a new cell.
+    if text.contains([',', '"', ';']) {
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("{guard}{text}")
+    }
+}
+
+/// A name or value in a URL's query.
+pub fn url(text: &str) -> String {
+    let mut encoded = String::new();
+    for byte in text.bytes() {
+        if byte.is_ascii_alphanumeric() || b"-._~,/".contains(&byte) {
+            encoded.push(char::from(byte));
+        } else {
+            encoded += &format!("%{byte:02X}");
+        }
+    }
+    encoded
+}
+
+/// One word of a POSIX shell command.
+pub fn shell(text: &str) -> String {
+    let is_plain = !text.is_empty()
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._,/=:+".contains(&byte));
+    if is_plain { text.into() } else { format!("'{}'", terminal(text).replace('\'', r"'\''")) }
+}

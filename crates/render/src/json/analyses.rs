@@ -1,0 +1,173 @@
+//! Comparisons, estimates and the power figures.
+
+use wattsheet_core::compare::{Comparison, Pair, ScoreChange};
+use wattsheet_core::estimate::{Estimate, Estimates};
+use wattsheet_core::usage::{Range, UsageLine, UsageReport};
+use wattsheet_core::validation::HeldOut;
+use wattsheet_core::{Assumptions, Fact, PowerSet, hardware};
+
+use super::runs::{row, run};
+use super::{Json, SCHEMA, assumptions, figures, known};
+
+/// Each pair's change, the scores and the unpaired runs.
+pub fn comparison<'a>(comparison: &'a Comparison) -> Json<'a> {
+    object! {
+        "schema": SCHEMA,
+        "before": &*comparison.before,
+        "after": &*comparison.after,
+        "energy_change_percent": comparison.energy_change_percent,
+        "pairs": Json::list(&comparison.pairs, pair),
+        "unpaired": Json::list(&comparison.unpaired, |each| run(each)),
+        "scores": Json::list(&comparison.scores, score),
+        "notes": Json::texts(comparison.notes.clone()),
+    }
+}
+
+fn pair<'a>(pair: &'a Pair) -> Json<'a> {
+    let first = pair.before[0];
+    object! {
+        "before": run(first),
+        "after": run(pair.after[0]),
+        "concurrency": first.number(Fact::Concurrency),
+        "isl": first.number(Fact::Isl),
+        "osl": first.number(Fact::Osl),
+        "energy_change_percent": pair.energy_change_percent,
+        "noise_percent": pair.noise_percent,
+        "speed_change_percent": pair.change_percent(Fact::Speed),
+        "ttft_change_percent": pair.change_percent(Fact::Ttft),
+        "e2el_change_percent": pair.change_percent(Fact::E2el),
+        "before_wh": pair.wh.map(|[before, _]| before),
+        "after_wh": pair.wh.map(|[_, after]| after),
+        "before_ids": Json::list(&pair.before, |run| run.id().to_string().into()),
+        "after_ids": Json::list(&pair.after, |run| run.id().to_string().into()),
+    }
+}
+
+fn score(change: &ScoreChange) -> Json<'_> {
+    object! {
+        "task": &*change.before.task,
+        "metric": &*change.before.metric,
+        "before": change.before.value,
+        "after": change.after.value,
+        "before_stderr": change.before.stderr,
+        "after_stderr": change.after.stderr,
+        "moved": change.has_moved(),
+    }
+}
+
+/// Estimates for one query, lowest first.
+pub fn estimates<'a>(all: &'a Estimates) -> Json<'a> {
+    let estimate = |estimate: &'a Estimate| {
+        let (fit, assumed) = (&estimate.fit, &all.assumptions);
+        let per_million = fit.costs.map(|costs| costs.per_million());
+        object! {
+            "model": known(fit.run().text(Fact::Model)),
+            "precision": known(fit.run().text(Fact::Precision)),
+            "hardware": known(fit.run().text(Fact::Hardware)),
+            "wh": estimate.wh,
+            "wh_per_m_input": per_million.map(|(input, _)| input),
+            "wh_per_m_output": per_million.map(|(_, output)| output),
+            "total_wh": estimate.wh.map(|wh| all.total(wh)),
+            "flat_wh": estimate.flat_wh,
+            "flat_total_wh": estimate.flat_wh.map(|wh| all.total(wh)),
+            "gco2e": estimate.wh.and_then(|wh| assumed.gco2e(wh)),
+            "water_ml": estimate.wh.and_then(|wh| assumed.water_ml(wh)),
+            "cost": estimate.wh.and_then(|wh| assumed.cost(wh)),
+            "validated": fit.is_validated,
+            "extrapolated": estimate.is_extrapolated,
+            "notes": Json::texts(estimate.notes()),
+            "rests_on": Json::list(&fit.rows, |each| row(each, assumed)),
+        }
+    };
+    object! {
+        "schema": SCHEMA,
+        "assumptions": assumptions(&all.assumptions),
+        "input_tokens": all.input_tokens,
+        "output_tokens": all.output_tokens,
+        "queries": all.queries,
+        "at_speed": all.speed,
+        "estimates": Json::list(&all.estimates, estimate),
+    }
+}
+
+/// A usage export's energy by day and model. `wh` is `null` wherever the answer is a range.
+pub fn usage(report: &UsageReport) -> Json<'_> {
+    fn line<'a>(line: &'a UsageLine, is_named: bool, assumed: &Assumptions) -> Json<'a> {
+        let range = |range: Range| object! { "low": range.low, "high": range.high };
+        let scaled = |of: &dyn Fn(f64) -> Option<f64>| {
+            of(line.wh().low).zip(of(line.wh().high)).map(|(low, high)| object! { "low": low, "high": high })
+        };
+        object! {
+            "date": known(&line.usage.date),
+            "model": known(&line.usage.model),
+            "stand_in": line.stand_in.as_deref(),
+            "requests": line.usage.requests,
+            "input_tokens": line.usage.input_tokens,
+            "output_tokens": line.usage.output_tokens,
+            "cached_tokens": line.usage.cached_tokens,
+            "wh": is_named.then_some(line.wh().low),
+            "wh_range": range(line.wh()),
+            "fresh_wh_range": range(line.fresh_wh),
+            "cached_wh_range": range(line.cached_wh),
+            "gco2e_range": scaled(&|wh| assumed.gco2e(wh)),
+            "water_ml_range": scaled(&|wh| assumed.water_ml(wh)),
+            "cost_range": scaled(&|wh| assumed.cost(wh)),
+        }
+    }
+    object! {
+        "schema": SCHEMA,
+        "assumptions": assumptions(&report.assumptions),
+        "at_speed": report.speed,
+        "cached_cost": report.cached_cost,
+        "total": line(&report.total, report.lines.iter().all(|each| each.stand_in.is_some()), &report.assumptions),
+        "usage": Json::list(&report.lines, |each| line(each, each.stand_in.is_some(), &report.assumptions)),
+        "notes": Json::texts(report.notes.clone()),
+    }
+}
+
+/// The held-out errors.
+pub fn validation(held_out: &[HeldOut]) -> Json<'_> {
+    let entry = |each: &HeldOut| {
+        object! {
+            "workload": each.workload.clone(),
+            "cases": each.cases as f64,
+            "refused": each.refused as f64,
+            "error_percent": each.error_percent,
+            "flat_error_percent": each.flat_error_percent,
+        }
+    };
+    object! { "schema": SCHEMA, "held_out": Json::list(held_out, entry) }
+}
+
+/// The power sets, and each accelerator's facility kW under `assumed`.
+pub fn power(assumed: &Assumptions) -> Json<'_> {
+    let (sets, keys): (Vec<&PowerSet>, _) =
+        (assumed.power_sets().collect(), crate::report::hardware_keys(assumed));
+    let (set_count, key_count) = (sets.len(), keys.len());
+    let set = move |index: usize| {
+        let set = sets[index];
+        object! {
+            "name": &*set.name,
+            "date": known(&set.date),
+            "boundary": set.boundary.as_str(),
+            "source": &*set.source,
+            "kw": figures(&set.kw),
+        }
+    };
+    let accelerator = move |index: usize| {
+        let (key, board) = (keys[index], hardware::find(keys[index]));
+        object! {
+            "hardware": key,
+            "name": board.map(|board| board.name),
+            "board_watts": board.map(|board| board.board_watts),
+            "source": board.map(|board| board.source),
+            "kw_per_gpu": assumed.hardware_power(key).ok().map(|power| power.facility_kw),
+        }
+    };
+    object! {
+        "schema": SCHEMA,
+        "assumptions": assumptions(assumed),
+        "power_sets": Json::List(set_count, Box::new(set)),
+        "hardware": Json::List(key_count, Box::new(accelerator)),
+    }
+}

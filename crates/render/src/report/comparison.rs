@@ -1,0 +1,80 @@
+//! Before against after.
+
+use wattsheet_core::compare::{Comparison, Pair};
+use wattsheet_core::number::{self, counted, signed_percent};
+use wattsheet_core::{Column, Fact, naming};
+
+use crate::document::{Block, Document};
+use crate::sheet::{Heading, Sheet};
+
+/// The saving, the quality scores and the caveats, each pair, and the runs without a partner.
+/// At most `most_rows` pairs and unpaired runs are listed.
+pub fn comparison(comparison: &Comparison, most_rows: usize) -> Document<'static> {
+    let Comparison { before, after, pairs, unpaired, scores, .. } = comparison;
+    let mut document = Document::default();
+    let scope = if pairs.len() > 1 {
+        format!(" (geometric mean of {})", counted(pairs.len(), "pair"))
+    } else {
+        String::new()
+    };
+    let change = signed_percent(comparison.energy_change_percent, 2);
+    document
+        .push(Block::Lead(format!("Energy per query: {change} from \"{before}\" to \"{after}\"{scope}.")));
+    for score in scores.iter().filter(|score| score.has_moved() == Some(true)) {
+        document.push(Block::Warning(score.describe() + "."));
+    }
+    let headings = vec![
+        Heading::text("details", "Pair"),
+        Heading::number("energy_change_percent", "Energy"),
+        Heading::number("wh", "Wh/Q"),
+        Heading::number("speed", "Speed (tok/s)"),
+        Heading::number("ttft_s", "TTFT (s)"),
+        Heading::number("e2el_s", "E2EL (s)"),
+        Heading::number("runs", "Runs"),
+    ];
+    document
+        .push(Block::Sheet("Pairs", Sheet::new(headings, pairs.iter().take(most_rows).map(cells).collect())));
+
+    let steady = scores.iter().filter(|score| score.has_moved() != Some(true));
+    let mut notes: Vec<String> = steady.map(|score| format!("Quality: {}.", score.describe())).collect();
+    notes.extend((pairs.len() > most_rows).then(|| format!("The first {most_rows} pairs are shown.")));
+    notes.extend(comparison.notes.iter().cloned());
+    document.push(Block::Notes(notes));
+    if !unpaired.is_empty() {
+        document.push(Block::Paragraph(format!(
+            "Unpaired, and so left out of the mean: {}.",
+            counted(unpaired.len(), "run")
+        )));
+        let name = |run: &&wattsheet_core::Run| {
+            format!("{}: {} {}", run.source(), naming::workload(run), naming::details(run))
+        };
+        document.push(Block::Notes(unpaired.iter().take(most_rows).map(name).collect()));
+    }
+    document
+}
+
+fn cells(pair: &Pair) -> Vec<String> {
+    let span = |[before, after]: [f64; 2], column: Column| {
+        format!("{} → {}", column.round(before), column.round(after))
+    };
+    let change = |fact: Fact| {
+        let both = pair.means(fact).zip(pair.change_percent(fact));
+        let is_median = pair.before.iter().chain(&pair.after).any(|run| run.is_median(fact));
+        let basis = if is_median { ", median" } else { "" };
+        both.map(|(means, change)| {
+            format!("{} ({}{basis})", span(means, Column::Fact(fact)), signed_percent(change, 1))
+        })
+        .unwrap_or_default()
+    };
+    let noise = pair.noise_percent.map(|noise| format!(" ± {}", number::fixed(noise, 1))).unwrap_or_default();
+    let has_repeats = pair.before.len() + pair.after.len() > 2;
+    vec![
+        pair.title(),
+        signed_percent(pair.energy_change_percent, 1) + &noise,
+        pair.wh.map(|wh| span(wh, Column::Wh)).unwrap_or_default(),
+        change(Fact::Speed),
+        change(Fact::Ttft),
+        change(Fact::E2el),
+        if has_repeats { format!("{} → {}", pair.before.len(), pair.after.len()) } else { String::new() },
+    ]
+}
