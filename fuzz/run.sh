@@ -12,7 +12,8 @@ iconv -t UTF-16 seeds/text/serving >corpus/archive/utf16
 python3 -m zipfile -c corpus/archive/zip seeds/table/sheet corpus/archive/gzip
 
 for target; do
-    mkdir -p "corpus/$target" "seeds/$target"
-    cargo fuzz run --sanitizer none --debug-assertions -O "$target" "corpus/$target" "seeds/$target" -- \
+    mkdir -p "corpus/$target"
+    [ ! -d "seeds/$target" ] || cp "seeds/$target"/* "corpus/$target"
+    cargo fuzz run --sanitizer none --debug-assertions -O "$target" "corpus/$target" -- \
         -max_total_time="$seconds" -max_len=4096 -timeout=5 -print_final_stats=1
 done

@@ -43,6 +43,11 @@ pub(crate) fn day(value: &str) -> Option<String> {
     calendar_day(value).or_else(from_unix).map(written)
 }
 
+/// The same of a date in any spelling, with no others beside it to tell the order of day and month.
+pub(crate) fn lone_day(value: &str) -> Option<String> {
+    Order::of([value].into_iter()).day(value)
+}
+
 fn written([year, month, day]: [u32; 3]) -> String {
     format!("{year:04}-{month:02}-{day:02}")
 }

@@ -77,7 +77,7 @@ impl Entry {
             return;
         }
         match fact {
-            Fact::Date => self.draft.set_text(fact, dates::day(value).unwrap_or_default()),
+            Fact::Date => self.draft.set_text(fact, dates::lone_day(value).unwrap_or_default()),
             _ => self.draft.set_text(fact, &*text::fact_value(fact, value)),
         }
     }

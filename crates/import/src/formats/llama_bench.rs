@@ -43,14 +43,15 @@ struct Test<'a> {
 }
 
 pub(super) fn read_table(table: &Table, decimal: Decimal, found: &mut Found) -> Result<Vec<Entry>> {
-    let settings: Vec<usize> =
+    let mut settings: Vec<usize> =
         (0..table.header.len()).filter(|&column| !is_among(&table.header[column], RESULTS)).collect();
-    let mut groups: BTreeMap<(Vec<&str>, u64), Vec<Test>> = BTreeMap::new();
+    settings.sort_by_key(|&column| table.header[column].to_lowercase());
+    let mut groups: BTreeMap<(Vec<String>, u64), Vec<Test>> = BTreeMap::new();
     let mut entries = Vec::new();
     for row in &table.rows {
         match test_of(table, row, decimal).filter(|_| table.flaw(row).is_none()) {
             Some(test) => groups
-                .entry((settings.iter().map(|&column| row.cell(Some(column))).collect(), test.depth))
+                .entry((settings.iter().map(|&column| setting(row, column)).collect(), test.depth))
                 .or_default()
                 .push(test),
             None => {
@@ -61,9 +62,8 @@ pub(super) fn read_table(table: &Table, decimal: Decimal, found: &mut Found) -> 
             }
         }
     }
-    let varies = |column: usize| {
-        table.rows.iter().any(|row| row.cell(Some(column)) != table.rows[0].cell(Some(column)))
-    };
+    let varies =
+        |column: usize| table.rows.iter().any(|row| setting(row, column) != setting(&table.rows[0], column));
     let shown: Vec<(usize, bool)> = settings
         .iter()
         .filter(|&&column| !is_among(&table.header[column], DESCRIBED))
@@ -97,6 +97,12 @@ pub(super) fn read_table(table: &Table, decimal: Decimal, found: &mut Found) -> 
     }
     entries.sort_by_key(|entry| entry.draft.source.line);
     Ok(entries)
+}
+
+/// A setting in one spelling, so that partners match and the id does not hang on how a file was saved.
+fn setting(row: &Row, column: usize) -> String {
+    let value = text::keyword(row.cell(Some(column)));
+    value.strip_suffix(".0").unwrap_or(&value).to_string()
 }
 
 fn is_among(name: &str, names: &[&str]) -> bool {
@@ -158,7 +164,9 @@ fn describe(table: &Table, test: &Test, settings: &[(usize, bool)]) -> Entry {
         settings
             .iter()
             .filter(|setting| keep(setting))
-            .map(|&(column, _)| format!("{}={}", table.header[column], test.row.cell(Some(column))))
+            .map(|&(column, _)| {
+                format!("{}={}", table.header[column].to_lowercase(), setting(test.row, column))
+            })
             .collect()
     };
     entry.text(

@@ -91,7 +91,7 @@ pub(super) fn read_sglang_object(object: &Object, found: &mut Found) -> Option<V
         .extend(Some(object.text("tag")).filter(|tag| !tag.is_empty()).map(|tag| text::tidy(tag).into()));
     state_backend(&mut entry, object.text("backend"));
     // These two are written even for data sets that ignore them.
-    if object.text("dataset_name").starts_with("random") {
+    if text::keyword(object.text("dataset_name")).starts_with("random") {
         entry.number(Fact::Isl, object.number("random_input_len"));
         entry.number(Fact::Osl, object.number("random_output_len"));
         entry.drop_unmet_lengths();
@@ -140,6 +140,7 @@ fn drop_absent_output(entry: &mut Entry) {
 
 /// SGLang's client names the server that it spoke to; vLLM's names only a protocol.
 fn state_backend(entry: &mut Entry, backend: &str) {
+    let backend = text::keyword(backend);
     if backend.starts_with("sglang") && !backend.starts_with("sglang-oai") {
         entry.text(Fact::Framework, "sglang");
     }

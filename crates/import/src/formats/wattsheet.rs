@@ -7,7 +7,7 @@ use crate::entry::Entry;
 use crate::found::Found;
 use crate::json::{Object, Value};
 use crate::numbers::{self, Decimal};
-use crate::table::Table;
+use crate::table::{Row, Table};
 
 const SCHEMA: f64 = 1.0;
 
@@ -32,7 +32,11 @@ fn json_entry(row: &Object) -> Entry {
     let facts = row.object("facts");
     state(&mut entry, |id| facts.unwrap_or(row).text(id).to_string());
     if facts.is_none() {
-        restore_lengths(&mut entry.draft, row.text("config"), row.text("workload"));
+        restore_lengths(
+            &mut entry.draft,
+            row.text("config"),
+            numbers::length_pair(row.text("workload")).unzip(),
+        );
     }
     for (id, origin) in row.object("origins").iter().flat_map(|origins| &origins.members) {
         Fact::from_id(id)
@@ -56,8 +60,8 @@ fn json_entry(row: &Object) -> Entry {
 }
 
 pub(super) fn read_table(table: &Table, decimal: Decimal) -> Vec<Entry> {
-    let read = |row| {
-        let cell = |name: &str| crate::table::Row::cell(row, table.column(name));
+    let read = |row: &Row| {
+        let cell = |name: &str| row.cell(table.column(name));
         let mut entry = Entry::new(Format::Wattsheet, row.line);
         table.flaw(row).into_iter().for_each(|flaw| entry.refuse(flaw));
         state(&mut entry, |id| match Fact::from_id(id) {
@@ -69,7 +73,13 @@ pub(super) fn read_table(table: &Table, decimal: Decimal) -> Vec<Entry> {
                 .to_string(),
             _ => numbers::with_point(cell(id), decimal),
         });
-        restore_lengths(&mut entry.draft, cell("config"), cell("workload"));
+        let nominal = |name| numbers::parse(&numbers::with_point(cell(name), decimal));
+        let (named_isl, named_osl) = numbers::length_pair(cell("workload")).unzip();
+        restore_lengths(
+            &mut entry.draft,
+            cell("config"),
+            (nominal("nominal_isl").or(named_isl), nominal("nominal_osl").or(named_osl)),
+        );
         if entry.fault.is_none() {
             leave_out_if_no_run(&mut entry, !cell("between").is_empty(), cell("wh").is_empty());
         }
@@ -105,20 +115,21 @@ fn leave_out_if_no_run(entry: &mut Entry, is_between: bool, lacks_energy: bool) 
 
 /// A row shows the lengths that energy used, which need not be the nominal ones in its `config` hash.
 /// The hash tells which they were.
-fn restore_lengths(draft: &mut Draft, config: &str, workload: &str) {
+fn restore_lengths(draft: &mut Draft, config: &str, named: (Option<f64>, Option<f64>)) {
     let (isl, osl) = (draft.number(Fact::Isl), draft.number(Fact::Osl));
-    let (named_isl, named_osl) = numbers::length_pair(workload).unzip();
-    let candidates =
-        [(isl, osl), (None, None), (named_isl, named_osl), (isl, None), (None, osl)].map(|nominal| {
-            let mut candidate = draft.clone();
-            for (side, mean, nominal, used) in
-                [(Fact::Isl, Fact::MeanIsl, nominal.0, isl), (Fact::Osl, Fact::MeanOsl, nominal.1, osl)]
-            {
-                candidate.set_number(side, nominal);
-                candidate.set_number(mean, draft.number(mean).or(used.filter(|_| nominal != used)));
-            }
-            candidate
-        });
+    let candidates = [(isl, osl), (None, None), named, (isl, None), (None, osl)].map(|nominal| {
+        let mut candidate = draft.clone();
+        for (side, mean, nominal, used) in
+            [(Fact::Isl, Fact::MeanIsl, nominal.0, isl), (Fact::Osl, Fact::MeanOsl, nominal.1, osl)]
+        {
+            candidate.set_number(side, nominal);
+            candidate.set_number(
+                mean,
+                used.filter(|_| nominal != used || draft.has(mean) || draft.has(Fact::OutputTokens)),
+            );
+        }
+        candidate
+    });
     let is_original = |candidate: &Draft| {
         candidate.clone().finish().is_ok_and(|run| !config.is_empty() && run.config().starts_with(config))
     };

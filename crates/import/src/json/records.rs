@@ -110,6 +110,13 @@ fn walk_object(object: &Object, context: &Rc<Context>, found: &mut Found) -> Res
         Some((last, Item::Table(table))) if Rc::ptr_eq(last, context) && table.header == header => {
             table.rows.push(row)
         }
+        // Partners must share a table, whatever the order of their keys.
+        Some((last, Item::Table(table)))
+            if Rc::ptr_eq(last, context) && [format, table.format] == [Format::LlamaBench; 2] =>
+        {
+            let cell = |name: &String| row.cell(header.iter().position(|other| other == name)).to_string();
+            table.rows.push(Row { cells: table.header.iter().map(cell).collect(), ..row });
+        }
         _ => found.push(
             context,
             Item::Table(Table { header, rows: vec![row], separator: '{', format, devices: Vec::new() }),

@@ -1,5 +1,7 @@
 //! Tables of any make: how they are cut into cells, what their columns mean, and the runs in their rows.
 
+mod aliases;
+mod cells;
 pub(crate) mod columns;
 pub(crate) mod decimal;
 pub(crate) mod layout;

@@ -42,7 +42,7 @@ pub(crate) fn delimited(lines: &mut Lines, is_header: IsHeader) -> Option<Table>
     let mut table = Table::new(records.next()?.0.cells, separator);
     let mut end = records.lines.clone();
     let mut asides = 0;
-    while let Some((row, raw)) = records.next() {
+    while let Some((mut row, raw)) = records.next() {
         if row.cells.iter().all(String::is_empty) {
             continue;
         }
@@ -54,6 +54,10 @@ pub(crate) fn delimited(lines: &mut Lines, is_header: IsHeader) -> Option<Table>
         if is_new_header || raw.starts_with("```") || raw.starts_with("==") {
             break;
         }
+        row.is_cut |= !raw.ends_with('\n')
+            && row.cells.len() < table.header.len()
+            && !row.has_number()
+            && is_stump(&row, raw, &table);
         let is_aside = raw.starts_with("# ")
             || row.cells.len() == 1
             || (row.cells.len() != table.header.len() && !row.has_number());
@@ -71,6 +75,13 @@ pub(crate) fn delimited(lines: &mut Lines, is_header: IsHeader) -> Option<Table>
     }
     *lines = end;
     (!table.rows.is_empty()).then_some(table)
+}
+
+/// Whether a last line with no line end is the start of a row, and not a note below the table.
+fn is_stump(row: &Row, raw: &str, table: &Table) -> bool {
+    let starts_like_a_row =
+        || table.rows.iter().any(|earlier| earlier.cell(Some(0)).starts_with(&row.cells[0]));
+    !raw.contains(' ') || (row.cells.len() > 1 && !raw.contains(", ")) || starts_like_a_row()
 }
 
 /// CSV records, each with its line and its text.
@@ -97,9 +108,9 @@ impl<'a> Records<'a> {
         let (line, raw) = (self.lines.number, self.lines.rest.get(..length)?);
         self.lines.skip_bytes(length);
         let is_open = raw.matches('"').count() % 2 == 1 && raw.trim_end().contains('\n');
-        let is_stump = record.len() == 1 && !raw.contains(['\n', ' ', '`']);
+
         let cells = record.iter().take(WIDEST + 1).map(cell).collect();
-        Some((Row { line, cells, is_cut: is_stump || (is_open && self.lines.rest.is_empty()) }, raw))
+        Some((Row { line, cells, is_cut: is_open && self.lines.rest.is_empty() }, raw))
     }
 }
 
@@ -138,6 +149,10 @@ pub(crate) fn barred(lines: &mut Lines) -> Option<Table> {
             continue;
         }
         let mut row = barred_row(line, text);
+        if row.is_cut && !header.is_cut && row.cells.len() == table.header.len() + 1 {
+            // A remark after the last bar.
+            (_, row.is_cut) = (row.cells.pop(), false);
+        }
         let is_new_header = has_numbers
             && !row.has_number()
             && (row.cells == table.header || (is_parted && ahead.peek().is_some_and(is_border)));
@@ -151,6 +166,23 @@ pub(crate) fn barred(lines: &mut Lines) -> Option<Table> {
         (*lines, is_parted) = (ahead.clone(), false);
     }
     Some(table)
+}
+
+/// Reads one more row of a table that log lines or prose broke off, if the next line is shaped like its rows.
+pub(crate) fn continued(lines: &mut Lines, table: &Table) -> Option<Row> {
+    let text = lines
+        .peek()
+        .filter(|text| table.separator != '{' && table.separator != ' ' && text.contains(table.separator))?;
+    let row = match table.separator {
+        '|' => barred_row(lines.number, text.trim()),
+        separator => Records::new(Lines::new(text, lines.number), separator).next()?.0,
+    };
+    let numeric =
+        |row: &Row| row.cells.iter().map(|cell| numbers::starts_with_number(cell)).collect::<Vec<_>>();
+    let is_alike = row.cells.len() == table.header.len()
+        && row.has_number()
+        && table.rows.last().is_none_or(|last| numeric(last) == numeric(&row));
+    is_alike.then(|| lines.next()).map(|_| row)
 }
 
 /// Reads columns that only spaces part, as pandas and `column -t` print them.

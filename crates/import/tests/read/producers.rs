@@ -129,6 +129,8 @@ fn llama_bench_adds_times_not_rates() {
     says(&loaded.warnings[0], "no partner");
     let csv = "gpu_info,n_prompt,n_gen,avg_ts\n\"A40, A40\",\"512\",\"0\",\"1024.0\"\n\"A40, A40\",\"0\",\"128\",\"64.0\"\n";
     assert_eq!(only(csv, "strict").gpu_seconds(), Some(5.0));
+    let lines = r#"{"gpu_info": "A40", "n_prompt": 512, "n_gen": 0, "avg_ts": 1024} {"avg_ts": 64, "n_gen": 128, "n_prompt": 0, "gpu_info": "a40"}"#;
+    assert_eq!(only(lines, "strict").gpu_seconds(), Some(2.5));
 }
 
 #[test]

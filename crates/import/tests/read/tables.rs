@@ -82,8 +82,10 @@ fn a_bad_row_is_named() {
         ("a,,8", "no throughput"),
         ("a,-1,8", "above zero"),
         ("ll", "cut off"),
+        ("Llama 7", "cut off"),
+        ("x y,z", "cut off"),
     ] {
-        let sheet = format!("model,out_tok_s,gpus\nb,5,8\n{row}");
+        let sheet = format!("model,out_tok_s,gpus\nLlama 70B,5,8\n{row}");
         says(refusal(&sheet, ""), "run 2 (line 3)");
         says(refusal(&sheet, ""), message);
         assert_eq!(runs(&sheet, "lenient").len(), 1);
@@ -150,4 +152,15 @@ fn what_has_no_effect_or_little_precision_is_said() {
     says(&load(table("out_tok_s", "1"), "map:Wiat=ttft_ms").warnings[0], "no input has a column `Wiat`");
     says(&load(table("out tok/s/GPU", "1"), "set:gpus=4").warnings[0], "changes no energy figure");
     says(&load("req/s,out_tok_s\n0.02,30\n", "").warnings[0], "one significant digit");
+}
+
+#[test]
+fn rows_after_a_break_are_not_lost() {
+    for text in [
+        "isl,out_tok_s\n1,5\nRestarting.\nLoaded, all shards, ok\nReady.\n1,6\n",
+        "| isl | out_tok_s |\n|-|-|\nloading\n| 1 | 5 |\nloading\n| 1 | 6 |\n",
+        "| isl | out_tok_s |\n|-|-|\n| 1 | 5 | <- best\n| 1 | 6 |\n",
+    ] {
+        assert_eq!(numbers(&runs(text, ""), Fact::OutputRate), [Some(5.0), Some(6.0)], "{text}");
+    }
 }
