@@ -50,11 +50,13 @@ impl Derived {
         let (input, output) = (own_length(draft, Fact::Isl), own_length(draft, Fact::Osl));
         let lengths = match (input, output) {
             (Some((_, first)), Some((_, second))) => first.max(second),
+            // Rates count real tokens, so they cannot give the other half of a nominal pair.
+            (Some((_, Lengths::Nominal)), None) | (None, Some((_, Lengths::Nominal))) => Lengths::Unknown,
             (Some((_, basis)), None) | (None, Some((_, basis))) => basis.max(Lengths::Inferred),
             (None, None) => Lengths::Unknown,
         };
         let (input, output) = (input.map(|(length, _)| length), output.map(|(length, _)| length));
-        let ratio = rate_ratio(draft).filter(|ratio| *ratio > 0.0);
+        let ratio = rate_ratio(draft).filter(|ratio| *ratio > 0.0 && lengths != Lengths::Unknown);
         let isl = input.or_else(|| Some(output? * ratio?));
         let osl = output.or_else(|| Some(input? / ratio?));
 

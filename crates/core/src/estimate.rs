@@ -73,11 +73,11 @@ pub(crate) fn split(points: &[Point]) -> std::result::Result<TokenCosts, &'stati
     }
 }
 
-/// One price for every token: the workloads' mean Wh a token.
-pub(crate) fn flat(points: &[Point]) -> Option<TokenCosts> {
-    let price =
-        points.iter().map(|(input, output)| 1.0 / (input + output)).sum::<f64>() / points.len() as f64;
-    (!points.is_empty()).then_some(TokenCosts { input: price, output: price })
+/// One price for every token: the workloads' Wh over their tokens.
+pub(crate) fn flat<'r>(rows: impl Iterator<Item = &'r Row<'r>>) -> Option<TokenCosts> {
+    let query = |row: &Row| Some((row.wh?, row.run().number(Fact::Isl)? + row.run().number(Fact::Osl)?));
+    let (wh, tokens) = rows.filter_map(query).reduce(|sum, query| (sum.0 + query.0, sum.1 + query.1))?;
+    Some(TokenCosts { input: wh / tokens, output: wh / tokens })
 }
 
 /// The series of each model, precision and hardware.
@@ -142,7 +142,13 @@ impl<'a> Fit<'a> {
             note_workloads(reach.as_str(), &|row| row.reach == reach);
         }
         note_workloads("runs with warnings", &|row| row.wh.is_some() && !row.rules().is_empty());
-        Fit { costs: fitted.ok(), flat: fitted.err().and_then(|_| flat(&points)), is_validated, rows, notes }
+        Fit {
+            costs: fitted.ok(),
+            flat: fitted.err().and_then(|_| flat(rows.iter())),
+            is_validated,
+            rows,
+            notes,
+        }
     }
 
     /// A run that stands for the model, precision and hardware.

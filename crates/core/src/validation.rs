@@ -76,7 +76,7 @@ fn hold_out(rows: &[Row]) -> Vec<Case> {
         Case {
             workload: row.run().workload().into(),
             error: estimate::split(&others).ok().map(error),
-            flat_error: estimate::flat(&others).map(error),
+            flat_error: estimate::flat(rows[..index].iter().chain(&rows[index + 1..]).copied()).map(error),
         }
     };
     rows.iter().enumerate().map(case).collect()

@@ -21,7 +21,8 @@ pub(crate) struct Gap {
     pub hints: BTreeSet<(Fact, String)>,
     file: String,
     command: String,
-    lacking: BTreeMap<Fact, usize>,
+    /// How many runs lack each fact, and the place of the first.
+    lacking: BTreeMap<Fact, (usize, String)>,
     ratios: Vec<f64>,
     implied_lengths: Vec<f64>,
 }
@@ -37,7 +38,7 @@ impl Gap {
 
     pub fn note(&mut self, run: &Run, require_energy: bool) {
         for fact in run.missing().into_iter().filter(|fact| require_energy || *fact == Fact::TotalRate) {
-            *self.lacking.entry(fact).or_default() += 1;
+            self.lacking.entry(fact).or_insert_with(|| (0, run.source().place())).0 += 1;
             if fact == Fact::Osl {
                 self.ratios.extend(run.rate_ratio());
                 self.implied_lengths.extend(run.implied_osl());
@@ -47,7 +48,7 @@ impl Gap {
 
     fn describe(&self) -> String {
         let mut lines = String::new();
-        for (&fact, &count) in &self.lacking {
+        for (&fact, (count, first)) in &self.lacking {
             let what = match (fact, &self.ambiguous_column) {
                 (Fact::TotalRate, Some(column)) => ambiguity(column),
                 (Fact::Hardware, _) => "the accelerator, such as h200 or mi300x".into(),
@@ -56,10 +57,12 @@ impl Gap {
                 (Fact::Osl, _) => "output tokens a query".into(),
                 _ => fact.help().into(),
             };
-            let share =
-                if count < self.runs { format!(" ({count} of {} runs)", self.runs) } else { String::new() };
+            let (share, place) = match *count < self.runs {
+                true => (format!(" ({count} of {} runs)", self.runs), format!("; first lacking in {first}")),
+                false => Default::default(),
+            };
             let id = if fact == Fact::TotalRate { "throughput" } else { fact.id() };
-            lines += &format!("\n  {id}{share}: {what}");
+            lines += &format!("\n  {id}{share}: {what}{place}");
         }
         let hints = self
             .hints
