@@ -1,16 +1,21 @@
 //! Standard output for results, and standard error for everything else.
 
 use std::borrow::Cow;
-use std::io::{self, IsTerminal, Write};
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
 use wattsheet_core::{Error, Result};
 
 /// Writes a result to standard output. A reader that has seen enough, such as `head`, is no error.
-pub fn print(text: &str) -> Result<()> {
-    let mut out = io::stdout().lock();
-    let text = if out.is_terminal() { harmless(text) } else { Cow::Borrowed(text) };
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+pub fn print(result: impl Display) -> Result<()> {
+    let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+    let written = if is_terminal() {
+        write!(out, "{}", harmless(&result.to_string()))
+    } else {
+        write!(out, "{result}")
+    };
+    match written.and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::new(format!("cannot write to standard output: {cause}")))
         }

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueHint};
+use wattsheet_core::compare::Sides;
 use wattsheet_core::{Dataset, Error, Result};
 use wattsheet_import::{FORMATS, Importer, Options, read_power_log};
+use wattsheet_render::escape;
 
 use crate::{console, demo, files};
 
@@ -76,8 +78,29 @@ impl InputArgs {
         self.load_with(&self.reading.options()?)
     }
 
-    /// The same with other options.
-    pub fn load_with(&self, options: &Options) -> Result<Dataset> {
+    /// Reads runs that may lack their hardware, GPU count or lengths.
+    pub fn load_without_energy(&self) -> Result<Dataset> {
+        let mut options = self.reading.options()?;
+        options.require_energy = false;
+        self.load_with(&options)
+    }
+
+    /// Reads runs to compare. Where exactly two inputs are named, each is one side.
+    pub fn load_sides(&self) -> Result<Sided> {
+        let ([first, second], false) = (&self.files[..], self.demo) else {
+            return Ok(Sided { dataset: self.load_without_energy()?, inputs: None });
+        };
+        let load =
+            |path: &PathBuf| InputArgs { files: vec![path.clone()], ..self.clone() }.load_without_energy();
+        let ((mut runs, mut skipped), (more_runs, more_skipped)) =
+            (load(first)?.into_parts(), load(second)?.into_parts());
+        let inputs = Some((runs.len(), [first, second].map(|path| files::name_of(path))));
+        runs.extend(more_runs);
+        skipped.extend(more_skipped);
+        Ok(Sided { dataset: Dataset::new(runs, skipped), inputs })
+    }
+
+    fn load_with(&self, options: &Options) -> Result<Dataset> {
         if self.files.is_empty() && !self.demo {
             return Err(Error::new("no results were named")
                 .fix("name a file, a folder or - for standard input, or try --demo"));
@@ -90,6 +113,21 @@ impl InputArgs {
             files::add(&mut importer, path, &files::name_of(path), options)?;
         }
         finish(importer)
+    }
+}
+
+/// The runs of both sides of a comparison.
+pub struct Sided {
+    pub dataset: Dataset,
+    /// The first input's number of runs, and both inputs' names.
+    inputs: Option<(usize, [String; 2])>,
+}
+
+impl Sided {
+    pub fn sides(&self) -> Sides<'_> {
+        self.inputs
+            .as_ref()
+            .map_or(Sides::Detect, |(count, [first, second])| Sides::Inputs(*count, [first, second]))
     }
 }
 
@@ -119,11 +157,6 @@ fn owned(pair: Option<(&str, &str)>) -> std::result::Result<(String, String), St
 
 /// What the user typed, ready to paste again.
 fn command_line() -> String {
-    let quote = |word: String| {
-        let is_plain =
-            !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=,:+@".contains(c));
-        if is_plain { word } else { shlex::try_quote(&word).map_or(String::new(), String::from) }
-    };
-    let words = std::env::args_os().skip(1).map(|word| quote(word.to_string_lossy().into_owned()));
+    let words = std::env::args_os().skip(1).map(|word| escape::shell(&word.to_string_lossy()));
     std::iter::once("wattsheet".into()).chain(words).collect::<Vec<_>>().join(" ")
 }

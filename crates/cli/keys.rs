@@ -4,9 +4,10 @@ use std::marker::PhantomData;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use wattsheet_core::keys::{self, Form, Key, KeyKind};
-use wattsheet_core::{Result, View};
+use wattsheet_core::{Result, View, notes, power};
 
-use crate::input;
+use crate::console;
+use crate::input::{self, InputArgs};
 
 /// Says which keys a command takes, so that it never accepts one that it would ignore.
 pub trait Scope {
@@ -23,6 +24,12 @@ impl<S> KeyArgs<S> {
     /// The view that the flags give.
     pub fn view(&self) -> Result<View> {
         self.over(View::default())
+    }
+
+    /// The view for `input`. A power log is there to be used, so it makes `measured` the default power set.
+    pub fn view_for(&self, input: &InputArgs) -> Result<View> {
+        let measured = input.reading.power_log.as_ref().map(|_| ("power-set", power::MEASURED_SET));
+        self.over(View::default().with(measured)?)
     }
 
     /// `view` with the flags set on top.
@@ -43,6 +50,11 @@ pub fn is_filter(key: &Key) -> bool {
 /// Whether a key changes Wh, as opposed to what Wh is converted to.
 pub fn is_power(key: &Key) -> bool {
     matches!(key.name, "power-set" | "kw" | "overhead" | "pue" | "utilization" | "idle")
+}
+
+/// Warns of assumptions that do nothing for `hardware`, or look mistaken.
+pub fn warn_of_assumptions(view: &View, hardware: &[&str]) {
+    notes::on_assumptions(view, hardware).iter().for_each(|note| console::warn(note));
 }
 
 fn scope<S: Scope>() -> impl Iterator<Item = &'static Key> {

@@ -5,6 +5,7 @@ mod console;
 mod demo;
 mod embedded;
 mod files;
+mod format;
 mod input;
 mod keys;
 

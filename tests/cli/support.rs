@@ -120,6 +120,14 @@ impl Outcome {
         self
     }
 
+    /// The runs of a successful `table --format json`, in the order of their file.
+    #[track_caller]
+    pub fn runs(self) -> Vec<Value> {
+        let mut runs = items(&self.succeeds().json()["runs"]).to_vec();
+        runs.sort_by_key(|run| run["source"]["index"].as_u64());
+        runs
+    }
+
     /// Standard output, parsed.
     #[track_caller]
     pub fn json(&self) -> Value {
@@ -132,4 +140,46 @@ fn assert_holds(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "`{part}` is not in:\n{text}");
     }
+}
+
+/// The cells of the rows of the first Markdown table in `text`, header included.
+pub fn cells(text: &str) -> Vec<Vec<String>> {
+    let lines =
+        text.lines().skip_while(|line| !line.starts_with('|')).take_while(|line| line.starts_with('|'));
+    let split =
+        |line: &str| line.trim_matches('|').split(" | ").map(|cell| cell.trim().to_string()).collect();
+    lines.filter(|line| !line.chars().all(|c| "|-: ".contains(c))).map(split).collect()
+}
+
+/// The items of a JSON list.
+#[track_caller]
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap_or_else(|| panic!("not a list: {list}"))
+}
+
+/// A JSON number, rounded.
+#[track_caller]
+pub fn rounded(number: &Value, decimals: usize) -> String {
+    format!("{:.decimals$}", number.as_f64().unwrap_or_else(|| panic!("not a number: {number}")))
+}
+
+/// One rounded field of each of `records`.
+#[track_caller]
+pub fn column(records: &[Value], field: &str, decimals: usize) -> Vec<String> {
+    records.iter().map(|record| rounded(&record[field], decimals)).collect()
+}
+
+/// The ids of the rules that a run of the JSON export breaks.
+pub fn rules(run: &Value) -> Vec<&str> {
+    items(&run["findings"]).iter().map(|finding| finding["rule"].as_str().unwrap()).collect()
+}
+
+/// The first demo run, a B200 at concurrency 32, with `changes`. A null removes a field.
+pub fn inferencemax_row(changes: Value) -> Value {
+    let rows: Value =
+        serde_json::from_slice(&fs::read(data("inferencemax/agg_dsr1_1k1k.json")).unwrap()).unwrap();
+    let mut row = rows[0].as_object().unwrap().clone();
+    row.extend(changes.as_object().unwrap().clone());
+    row.retain(|_, value| !value.is_null());
+    row.into()
 }

@@ -1,6 +1,11 @@
 //! One module for each command. Each has its `Args`, whose `run` does the work.
 
+mod check;
+mod compare;
 mod completions;
+mod estimate;
+mod power;
+mod table;
 
 use clap::Subcommand;
 use wattsheet_core::Result;
@@ -15,12 +20,22 @@ pub enum Status {
 
 #[derive(Subcommand)]
 pub enum Command {
+    Table(table::Args),
+    Check(check::Args),
+    Compare(compare::Args),
+    Estimate(estimate::Args),
+    Power(power::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
+            Command::Table(args) => args.run(),
+            Command::Check(args) => args.run(),
+            Command::Compare(args) => args.run(),
+            Command::Estimate(args) => args.run(),
+            Command::Power(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

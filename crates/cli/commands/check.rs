@@ -1,0 +1,49 @@
+//! `wattsheet check`: what is doubtful about the runs.
+
+use wattsheet_core::Result;
+use wattsheet_core::keys::Key;
+use wattsheet_render::{json, report};
+
+use super::Status;
+use crate::format::FormatArgs;
+use crate::input::InputArgs;
+use crate::keys::{self, KeyArgs, Scope};
+
+const EXAMPLES: &str = "\
+Examples:
+  wattsheet check --demo --hardware b200
+  wattsheet check results/ --format json
+
+Exit status 1 means that a run has an error; warnings alone give 0.";
+
+/// Find runs that contradict themselves or may mislead
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    format: FormatArgs,
+
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    keys: KeyArgs<Self>,
+}
+
+impl Scope for Args {
+    fn takes(key: &Key) -> bool {
+        keys::is_filter(key)
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let view = self.keys.view()?;
+        let dataset = self.input.load_without_energy()?;
+        let runs = dataset.selected(&view)?;
+        self.format
+            .get()
+            .print(|| report::check(&runs, &dataset), || json::check(&runs, dataset.skipped()))?;
+        Ok(if runs.iter().any(|run| run.rules().has_error()) { Status::Findings } else { Status::Done })
+    }
+}

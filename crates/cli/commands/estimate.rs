@@ -1,0 +1,89 @@
+//! `wattsheet estimate`: the energy of the user's own query or usage export.
+
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use wattsheet_core::estimate::Estimates;
+use wattsheet_core::keys::{Key, KeyKind};
+use wattsheet_core::usage::{UsageRecord, UsageReport};
+use wattsheet_core::{Result, validation};
+use wattsheet_import::read_usage;
+use wattsheet_render::{json, report};
+
+use super::Status;
+use crate::files;
+use crate::format::FormatArgs;
+use crate::input::InputArgs;
+use crate::keys::{self, KeyArgs, Scope};
+
+const QUERY_KEYS: [&str; 3] = ["input-tokens", "output-tokens", "queries"];
+const USAGE_KEYS: [&str; 2] = ["cached-cost", "stand-in"];
+
+const EXAMPLES: &str = "\
+Examples:
+  wattsheet estimate --demo --input-tokens 2000 --output-tokens 1500
+  wattsheet estimate --demo --input-tokens 4k --output-tokens 1k --queries 1000000 --grid USA
+  wattsheet estimate --demo --usage export.csv --stand-in 'gpt-*=dsr1/fp8/h200'
+  wattsheet estimate --demo --validate";
+
+/// Estimate the energy of your own query, or of a usage export
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("at-speed", |flag| flag.help("The least tok/s per user to answer at [default: 50]")))]
+#[command(mut_args(|flag| match USAGE_KEYS.contains(&flag.get_id().as_str()) {
+    true => flag.requires("usage").conflicts_with_all(QUERY_KEYS),
+    false => flag,
+}))]
+pub struct Args {
+    #[command(flatten)]
+    format: FormatArgs,
+
+    /// Price a usage export: token counts as CSV or JSON, from ccusage or a provider
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with_all = QUERY_KEYS)]
+    usage: Vec<PathBuf>,
+
+    /// Show how well the method predicts each workload when that one is left out
+    #[arg(long, conflicts_with_all = QUERY_KEYS, conflicts_with_all = ["usage", "at-speed"])]
+    validate: bool,
+
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    keys: KeyArgs<Self>,
+}
+
+impl Scope for Args {
+    fn takes(key: &Key) -> bool {
+        matches!(key.kind, KeyKind::Assumption | KeyKind::Query)
+            || keys::is_filter(key)
+            || key.name == "at-speed"
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let (view, format) = (self.keys.view_for(&self.input)?, self.format.get());
+        let dataset = self.input.load()?;
+        if self.validate {
+            let held_out = validation::validate(&dataset, &view)?;
+            format.print(|| report::validation(&held_out), || json::validation(&held_out))?;
+        } else if self.usage.is_empty() {
+            let estimates = Estimates::new(&dataset, &view)?;
+            format.print(|| report::estimates(&estimates), || json::estimates(&estimates))?;
+        } else {
+            let usage = UsageReport::new(self.usage_records()?, &dataset, &view)?;
+            format.print(|| report::usage(&usage), || json::usage(&usage))?;
+        }
+        keys::warn_of_assumptions(&view, &dataset.hardware());
+        Ok(Status::Done)
+    }
+
+    fn usage_records(&self) -> Result<Vec<UsageRecord>> {
+        let mut records = Vec::new();
+        for path in &self.usage {
+            records.extend(read_usage(&files::name_of(path), &files::read(path)?)?);
+        }
+        Ok(records)
+    }
+}

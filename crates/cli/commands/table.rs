@@ -1,0 +1,126 @@
+//! `wattsheet table`: Wh a query for each run.
+
+use clap::ValueEnum;
+use rayon::prelude::*;
+use wattsheet_core::keys::{Key, KeyKind};
+use wattsheet_core::{Dataset, Error, Result, Row, Table, View, notes};
+use wattsheet_render::{Sheet, csv, json, report};
+
+use super::Status;
+use crate::console;
+use crate::format::Format;
+use crate::input::InputArgs;
+use crate::keys::{self, KeyArgs, Scope};
+
+/// A thread writes this many Markdown rows at a time.
+const ROWS_PER_TASK: usize = 2048;
+
+const EXAMPLES: &str = "\
+Examples:
+  wattsheet table --demo --model gptoss --at-speed 50
+  wattsheet table results.json --kw b200=1.0 --utilization 0.5
+  wattsheet table pasted.txt --fill hardware=h200 --fill gpus=8
+  wattsheet table results/ --frontier --grid FRA --format csv
+  wattsheet table --demo --columns id,details,wh --limit 3    Ids, for --explain and --id";
+
+/// Print the energy of one query for each run
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// What to print [default: md, or text on a terminal]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<TableFormat>,
+
+    /// Show one row's sum step by step, with the source of each number
+    #[arg(long, value_name = "ID", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    explain: Option<String>,
+
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    keys: KeyArgs<Self>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum TableFormat {
+    #[value(alias = "markdown")]
+    Md,
+    Text,
+    Csv,
+    Json,
+    Html,
+}
+
+impl Scope for Args {
+    fn takes(key: &Key) -> bool {
+        matches!(key.kind, KeyKind::Assumption | KeyKind::Selection)
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let view = self.keys.view_for(&self.input)?;
+        // Freeing a large archive run by run would only delay the exit.
+        let dataset: &Dataset = Box::leak(Box::new(self.input.load()?));
+        let table = Table::new(dataset, &view)?;
+        match &self.explain {
+            Some(id) => self.explain(table.find(id)?, &view)?,
+            None => self.print(&table, dataset, &view)?,
+        }
+        keys::warn_of_assumptions(&view, &table.hardware());
+        Ok(Status::Done)
+    }
+
+    /// The format as other commands know it; `None` for CSV.
+    fn report_format(&self) -> Option<Format> {
+        match self.format {
+            None => Some(Format::usual()),
+            Some(TableFormat::Md) => Some(Format::Md),
+            Some(TableFormat::Text) => Some(Format::Text),
+            Some(TableFormat::Json) => Some(Format::Json),
+            Some(TableFormat::Html) => Some(Format::Html),
+            Some(TableFormat::Csv) => None,
+        }
+    }
+
+    fn explain(&self, row: &Row, view: &View) -> Result<()> {
+        let no_csv = || Error::new("an explanation has no CSV form").fix("pass --format json");
+        let assumptions = &view.assumptions;
+        (self.report_format().ok_or_else(no_csv)?)
+            .print(|| report::explanation(row, assumptions), || json::explanation(row, assumptions))
+    }
+
+    fn print(&self, table: &Table, dataset: &Dataset, view: &View) -> Result<()> {
+        let format = self.report_format();
+        match format {
+            None => console::print(csv::table(table, view))?,
+            Some(Format::Md) => print_markdown(&Sheet::of_table(table))?,
+            Some(format) => {
+                format.print(|| report::table(table), || json::table(table, dataset.skipped()))?
+            }
+        }
+        let filtered_out = format!("[INFO] Filtered out {} result(s) based on args", table.filtered_out);
+        match format {
+            _ if table.filtered_out == 0 => {}
+            Some(Format::Md | Format::Text) => console::print(format!("\n{filtered_out}\n"))?,
+            _ => console::say(&filtered_out),
+        }
+        // Text carries these lines itself, so a person would read them twice.
+        if !(format == Some(Format::Text) && console::is_terminal()) {
+            notes::on_findings(&table.rows).iter().for_each(|line| console::say(line));
+        }
+        Ok(())
+    }
+}
+
+fn print_markdown(sheet: &Sheet) -> Result<()> {
+    let count = sheet.row_count();
+    if count <= ROWS_PER_TASK {
+        return console::print(sheet.markdown());
+    }
+    let rows = |start: usize| sheet.markdown_rows(start..count.min(start + ROWS_PER_TASK));
+    let parts: Vec<String> = (0..count).into_par_iter().step_by(ROWS_PER_TASK).map(rows).collect();
+    console::print(sheet.markdown_head())?;
+    parts.iter().try_for_each(console::print)
+}

@@ -1,0 +1,111 @@
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Outcome, column, items, wattsheet};
+
+const QUERY: &[&str] = &["--input-tokens", "2000", "--output-tokens", "1500"];
+const ON_H200: &[&str] = &["--model", "dsr1", "--precision", "fp8", "--hardware", "h200"];
+const STAND_IN: &[&str] = &["--stand-in", "m=dsr1/fp8/h200"];
+
+fn estimate(flags: &[&[&str]]) -> Outcome {
+    wattsheet(&[&["estimate", "--demo"], &flags.concat()[..]].concat())
+}
+
+fn report(flags: &[&[&str]]) -> Value {
+    estimate(&[&flags.concat(), &["--format", "json"]]).succeeds().json()
+}
+
+fn usage(export: &str, flags: &[&str]) -> Value {
+    let folder = Folder::new();
+    report(&[&["--usage", folder.write("export", export).path("export").to_str().unwrap()], flags])
+}
+
+#[track_caller]
+fn assert_close(value: &Value, expected: f64) {
+    assert!((value.as_f64().unwrap() / expected - 1.0).abs() < 1e-12, "{value} is not {expected}");
+}
+
+fn one_query(field: &str) -> f64 {
+    report(&[QUERY, ON_H200])["estimates"][0][field].as_f64().unwrap()
+}
+
+#[test]
+fn a_query_costs_its_tokens_and_the_lowest_comes_first() {
+    let report = report(&[QUERY, &["--queries", "1000"]]);
+    let split: Vec<&Value> =
+        items(&report["estimates"]).iter().filter(|each| each["wh"].is_number()).collect();
+    assert!(split.len() > 3 && split.is_sorted_by_key(|each| each["wh"].as_f64()));
+    for each in split {
+        let [input, output] =
+            ["wh_per_m_input", "wh_per_m_output"].map(|field| each[field].as_f64().unwrap());
+        assert_close(&each["wh"], (input * 2000.0 + output * 1500.0) / 1e6);
+        assert_close(&each["total_wh"], (input * 2000.0 + output * 1500.0) / 1e3);
+    }
+}
+
+#[test]
+fn held_out_errors_are_within_their_bounds() {
+    let report = report(&[&["--validate"]]);
+    let held_out = items(&report["held_out"]);
+    assert_eq!(
+        held_out.iter().map(|each| &each["workload"]).collect::<Vec<_>>(),
+        ["1k/1k", "1k/8k", "8k/1k"]
+    );
+    for (each, bound) in held_out.iter().zip([7.0, 9.0, 31.0]) {
+        assert!(each["error_percent"].as_f64().unwrap() <= bound, "{each}");
+    }
+    assert_eq!(column(&held_out[1..2], "flat_error_percent", 0), ["63"]);
+}
+
+#[test]
+fn few_workloads_are_owned_up_to() {
+    estimate(&[QUERY, ON_H200, &["--workload", "1k/1k,8k/1k"]]).succeeds().prints(&["not validated"]);
+    let gptoss: &[&str] = &["--model", "gptoss"];
+    estimate(&[QUERY, gptoss]).succeeds().prints(&["cannot split", "flat"]);
+    let first = &report(&[QUERY, gptoss])["estimates"][0];
+    assert!(first["wh"].is_null() && first["flat_wh"].is_number());
+}
+
+#[test]
+fn a_thousand_equal_queries_cost_a_thousand_times_one() {
+    let ccusage = json!({"date": "2026-01-05", "inputTokens": 500_000, "cacheCreationTokens": 1_500_000,
+        "cacheReadTokens": 0, "outputTokens": 1_500_000, "modelsUsed": ["m"]});
+    let exports = [
+        json!({"daily": [ccusage], "totals": ccusage}).to_string(),
+        json!({"projects": {"p": [ccusage]}, "totals": ccusage}).to_string(),
+        "start_time_iso\tnum_model_requests\tmodel\tinput_tokens\toutput_tokens\tinput_cached_tokens\n\
+         2026-01-05T00:00:00+00:00\t1000.0\tm\t2000000.0\t1500000.0\t0.0\n2026-01-06T00:00:00+00:00\t\t\t\t\t\n"
+            .into(),
+        format!("date,model,input_tokens,output_tokens\n{}", "2026-01-05,m,2000,1500\n".repeat(1000)),
+    ];
+    let expected = 1000.0 * one_query("wh");
+    for export in exports {
+        assert_close(&usage(&export, STAND_IN)["total"]["wh"], expected);
+    }
+}
+
+#[test]
+fn cache_reads_inside_the_input_count_once_and_cost_less() {
+    let export =
+        "model,num_model_requests,input_tokens,output_tokens,input_cached_tokens\nm,1,1002000,1500,1000000\n";
+    let (fresh, cached) = (one_query("wh"), one_query("wh_per_m_input"));
+    assert_close(&usage(export, STAND_IN)["total"]["wh"], fresh + 0.1 * cached);
+    assert_close(
+        &usage(export, &[STAND_IN, &["--cached-cost", "0.5"]].concat())["total"]["wh"],
+        fresh + 0.5 * cached,
+    );
+}
+
+#[test]
+fn without_a_stand_in_the_answer_is_a_range() {
+    let total = &usage("model,input_tokens,output_tokens\nm,2000,1500\n", &[])["total"];
+    let [low, high] = ["low", "high"].map(|end| total["wh_range"][end].as_f64().unwrap());
+    assert!(total["wh"].is_null() && low < one_query("wh") && one_query("wh") <= high);
+}
+
+#[test]
+fn flags_that_would_be_ignored_are_refused() {
+    estimate(&[]).is_refused(&["--input-tokens N --output-tokens N"]);
+    estimate(&[QUERY, &["--usage", "export.csv"]]).is_refused(&["cannot be used with"]);
+    estimate(&[QUERY, STAND_IN]).is_refused(&["--stand-in"]);
+    estimate(&[QUERY, &["--validate"]]).is_refused(&["cannot be used with"]);
+}
