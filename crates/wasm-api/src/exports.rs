@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use wattsheet_core::pack;
+use wattsheet_core::estimate::Estimates;
+use wattsheet_core::{Table, pack};
 use wattsheet_import::{Importer, Input, Loaded};
+use wattsheet_render::{json, report};
 
 use crate::values::{self, File, Thrown};
 
@@ -16,6 +18,38 @@ fn read(files: JsValue, options: JsValue) -> Result<Loaded> {
         importer.add(Input::bytes(file.name, &file.bytes), &options)?;
     }
     Ok(importer.finish()?)
+}
+
+/// Runs that stay inside the module between questions.
+#[wasm_bindgen]
+pub struct Runs(Loaded);
+
+#[wasm_bindgen]
+impl Runs {
+    #[wasm_bindgen(constructor)]
+    pub fn new(files: JsValue, options: JsValue) -> Result<Runs> {
+        read(files, options).map(Runs)
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn warnings(&self) -> JsValue {
+        values::to_js(&self.0.warnings)
+    }
+
+    pub fn table(&self, keys: JsValue) -> Result<JsValue> {
+        let table = Table::new(&self.0.dataset, &values::view(keys)?)?;
+        Ok(values::to_js(&json::table(&table, self.0.dataset.skipped())))
+    }
+
+    pub fn markdown(&self, keys: JsValue) -> Result<String> {
+        let table = Table::new(&self.0.dataset, &values::view(keys)?)?;
+        Ok(report::table(&table).markdown())
+    }
+
+    pub fn estimate(&self, keys: JsValue) -> Result<JsValue> {
+        let estimates = Estimates::new(&self.0.dataset, &values::view(keys)?)?;
+        Ok(values::to_js(&json::estimates(&estimates)))
+    }
 }
 
 /// Reads a reader's own files into the pack that the page module takes.

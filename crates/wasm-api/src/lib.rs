@@ -11,4 +11,5 @@ pub const SOURCES: &[(&str, &str)] = &[
     (env!("CARGO_PKG_NAME"), env!("CARGO_MANIFEST_DIR")),
     ("wattsheet-core", wattsheet_core::SOURCE_DIR),
     ("wattsheet-import", wattsheet_import::SOURCE_DIR),
+    ("wattsheet-render", wattsheet_render::SOURCE_DIR),
 ];

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
+use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::JsValue;
 use wattsheet_core::{Error, Result, View, suggest};
 use wattsheet_import::Options;
@@ -100,8 +101,11 @@ pub fn options(settings: JsValue) -> Result<Options> {
     Ok(options)
 }
 
+/// A value as `JSON.parse` would give it, but with bytes as a `Uint8Array`.
 pub fn to_js(value: &impl Serialize) -> JsValue {
-    serde_wasm_bindgen::to_value(value).unwrap_or_else(JsValue::from)
+    value
+        .serialize(&Serializer::json_compatible().serialize_bytes_as_arrays(false))
+        .unwrap_or_else(JsValue::from)
 }
 
 /// Becomes an `Error` with the command line's message, and `missing` for the facts or keys to ask for.

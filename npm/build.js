@@ -1,0 +1,24 @@
+// Fills generated/ with the module that build.rs compiles. `npm pack` runs this first.
+
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const generated = join(root, "npm", "generated");
+
+const log = execFileSync("cargo", ["build", "--locked", "--message-format=json-render-diagnostics"], {
+  cwd: root,
+  encoding: "utf8",
+  maxBuffer: Infinity,
+  stdio: ["ignore", "pipe", "inherit"],
+});
+const messages = log.trim().split("\n").map((line) => JSON.parse(line));
+const binary = messages.find((message) => message.executable && message.target.name === "wattsheet");
+const script = messages.find((message) => message.out_dir && message.package_id === binary.package_id);
+
+const module = ["module.js", "module_bg.wasm"].map((name) => join(script.out_dir, "npm", name));
+const notices = ["LICENSE-MIT", "LICENSE-APACHE", "CREDITS.md"].map((name) => join(root, name));
+mkdirSync(generated, { recursive: true });
+for (const file of [...module, ...notices]) copyFileSync(file, join(generated, basename(file)));

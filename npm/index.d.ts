@@ -1,0 +1,157 @@
+/** A file's text or bytes, in any format that the command line reads, zip and gzip included. */
+export type Content = string | ArrayBuffer | ArrayBufferView | Blob;
+
+/** A file. Its name, or a `File`'s own, appears in messages and in `source.file`. */
+export type Input = Content | { name: string; content: Content };
+
+/** The command line's flags for reading. */
+export interface ReadOptions {
+  /** Facts that the files lack, such as `{ hardware: "h200", gpus: 8 }`. */
+  fill?: Record<string, string | number>;
+  /** Facts that replace the files' own. */
+  set?: Record<string, string | number>;
+  /** The field that each named column of a table stands for. */
+  map?: Record<string, string>;
+  /** A format's name, in place of telling it by content. */
+  from?: string;
+  /** Leave out unreadable runs, and take the whole runs of a cut-off file. */
+  lenient?: boolean;
+}
+
+type Scalar = string | number | boolean;
+
+/** The command line's keys, such as `{ kw: { b200: 1.0 }, hardware: ["b200", "h200"], "at-speed": 50 }`. */
+export type Keys = Record<string, Scalar | Scalar[] | Record<string, Scalar> | null | undefined>;
+
+/** What `load` and the methods of `Runs` throw for bad input. The message is the command line's. */
+export interface WattsheetError extends Error {
+  /** The facts or keys that would resolve it, such as `hardware` or `kw.zx9`. */
+  missing: string[];
+}
+
+/** Reads benchmark results. The first call also loads the WASM module. */
+export function load(files: Input | Input[], options?: ReadOptions): Promise<Runs>;
+
+/** Runs that were read. */
+export interface Runs {
+  /** What was left out or assumed while reading. */
+  readonly warnings: string[];
+  /** What `wattsheet table --format json` prints. */
+  table(keys?: Keys): Table;
+  /** The rounded table as Markdown, with its assumptions and warnings under it. */
+  markdown(keys?: Keys): string;
+  /** What `wattsheet estimate --format json` prints. */
+  estimate(keys: Keys & Record<"input-tokens" | "output-tokens", number | string>): Estimates;
+  /** Releases the runs' memory now, and not when they are collected. */
+  free(): void;
+}
+
+/** The assumptions behind every figure of a result. They are valid `Keys`. */
+export type Assumptions = {
+  "power-set": string;
+  kw: Record<string, number>;
+  overhead: number;
+  pue: number;
+  utilization: number;
+  idle: number;
+  /** gCO2e/kWh. */
+  grid: number | null;
+  water: number | null;
+  price: number | null;
+  currency: string;
+  equivalent: string;
+};
+
+export interface Source {
+  file: string;
+  /** The run's position in its file, from 0. */
+  index: number;
+  line: number | null;
+  format: string;
+}
+
+export interface Finding {
+  rule: string;
+  severity: "warning" | "error";
+  message: string;
+  source: Source;
+}
+
+/** One query's figures, unrounded. What is unknown is `null`. */
+export interface Row {
+  id: string;
+  config: string;
+  label: string;
+  model: string | null;
+  precision: string | null;
+  hardware: string;
+  framework: string | null;
+  workload: string | null;
+  details: string;
+  date: string | null;
+  gpus: number | null;
+  concurrency: number | null;
+  isl: number | null;
+  osl: number | null;
+  total_tok_s_per_gpu: number | null;
+  /** Tokens a second per user. */
+  speed: number | null;
+  e2el_s: number | null;
+  ttft_s: number | null;
+  /** At the facility, before utilization. */
+  kw_per_gpu: number;
+  /** `null` where `at-speed` is out of reach. */
+  wh: number | null;
+  wh_per_m_tokens: number | null;
+  j_per_output_token: number | null;
+  ps5_min: number | null;
+  gco2e: number | null;
+  water_ml: number | null;
+  cost: number | null;
+  findings: Finding[];
+  /** The ids of the two runs that an interpolated row lies between. */
+  between: [string, string] | null;
+  source: Source;
+}
+
+export interface Table {
+  schema: 1;
+  assumptions: Assumptions;
+  at_speed: number | null;
+  filtered_out: number;
+  runs: Row[];
+  skipped: { source: Source; reason: string }[];
+}
+
+/** One query on one model, precision and hardware. */
+export interface Estimate {
+  model: string | null;
+  precision: string | null;
+  hardware: string;
+  /** `null` where the runs cannot split input from output cost, or do not reach the speed. */
+  wh: number | null;
+  wh_per_m_input: number | null;
+  wh_per_m_output: number | null;
+  /** `wh` times `queries`. */
+  total_wh: number | null;
+  /** At one price a token; only where `wh` is `null`. */
+  flat_wh: number | null;
+  gco2e: number | null;
+  water_ml: number | null;
+  cost: number | null;
+  validated: boolean;
+  extrapolated: boolean;
+  notes: string[];
+  rests_on: Row[];
+}
+
+export interface Estimates {
+  schema: 1;
+  assumptions: Assumptions;
+  input_tokens: number;
+  output_tokens: number;
+  queries: number;
+  at_speed: number;
+  /** Lowest first. */
+  estimates: Estimate[];
+}

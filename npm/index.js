@@ -1,0 +1,27 @@
+import init, { Runs } from "./generated/module.js";
+
+/** @type {Promise<unknown> | undefined} */
+let ready;
+
+/** @type {typeof import("./index.d.ts").load} */
+export async function load(files, options) {
+  ready ??= init().catch((error) => {
+    ready = undefined;
+    throw error;
+  });
+  const [, ...read] = await Promise.all([ready, ...[files].flat().map(named)]);
+  return new Runs(read, options);
+}
+
+/**
+ * @param {import("./index.d.ts").Input} file
+ * @param {number} index
+ */
+async function named(file, index) {
+  const { name = `input ${index + 1}`, content = file } = /** @type {{ name?: string, content?: unknown }} */ (file ?? {});
+  const isBinary = content instanceof Blob || content instanceof ArrayBuffer || ArrayBuffer.isView(content);
+  if (typeof content !== "string" && !isBinary) {
+    throw new TypeError(`${name}: pass the file's text or bytes; for parsed JSON, pass JSON.stringify(value)`);
+  }
+  return { name, bytes: new Uint8Array(await new Blob([/** @type {BlobPart} */ (content)]).arrayBuffer()) };
+}

@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+
+import { seeded } from "./generate.js";
+import { data, demoFiles, install, named, root, wattsheet } from "./support.js";
+
+const { api, folder } = await install();
+const { load } = api;
+const pasted = join(data, "pasted/vllm-before-after.txt");
+
+function flags(keys) {
+  return Object.entries(keys).flatMap(([key, value]) => {
+    if (value === true) return `--${key}`;
+    if (typeof value !== "object") return `--${key}=${value}`;
+    return Object.entries(value).map((member) => `--${key}=${member.join("=")}`);
+  });
+}
+
+// JSON holds every bit of a number, and deepEqual compares numbers with Object.is.
+const native = (command, files, keys) => JSON.parse(wattsheet([command, ...files, "--format=json", ...flags(keys)]));
+
+test("the installed package reproduces a published table", async () => {
+  const runs = await load(readFileSync(join(data, "inferencemax/agg_dsr1_8k1k.json"), "utf8"));
+  const rows = runs.markdown({ precision: "fp8" }).split("\n").filter((line) => line.startsWith("| fp8"));
+  const published = readFileSync(join(root, "tests/fixtures/published-tables/agg_dsr1_8k1k_fp8_result.txt"), "utf8");
+  assert.deepEqual(
+    rows.map((row) => row.slice(2, -2).replaceAll(" | ", " ")),
+    published.split("\n").filter((line) => line.startsWith("fp8")),
+  );
+  assert.equal(runs.table({ precision: "fp8" }).runs[0].wh.toFixed(2), "2.48");
+  assert.deepEqual(Object.keys(api), ["load"]);
+});
+
+test("native and WASM results are equal bit for bit", async () => {
+  const random = seeded(20251215);
+  const file = join(folder, "random.json");
+  for (let round = 0; round < 40; round++) {
+    writeFileSync(file, JSON.stringify(random.runs(80)));
+    const files = round % 10 === 0 ? demoFiles : [file];
+    const runs = await load(files.map(named));
+    const view = { ...random.assumptions(), ...random.selection() };
+    assert.deepEqual(runs.table(view), native("table", files, view));
+    const query = { ...random.assumptions(), ...random.query() };
+    assert.deepEqual(runs.estimate(query), native("estimate", files, query));
+    runs.free();
+  }
+});
+
+test("text, bytes, blobs and gzip give the same runs", async () => {
+  const bytes = readFileSync(pasted);
+  for (const input of [bytes.toString(), bytes, new Uint8Array(bytes).buffer, new Blob([bytes]), gzipSync(bytes)]) {
+    const { runs } = (await load(input, { fill: { hardware: "mi355x", gpus: 1 } })).table();
+    assert.deepEqual(runs.map((run) => run.wh.toFixed(2)), ["3.42", "3.47"]);
+  }
+  const file = await load(new File([bytes], "mine.txt"), { set: { hardware: "h200" } });
+  assert.equal(file.table().runs[0].source.file, "mine.txt");
+});
+
+test("a result's assumptions give that result again", async () => {
+  const runs = await load(demoFiles.map(named));
+  const table = runs.table({ "kw.b200": 1.5, grid: "FRA", utilization: 0.5, idle: undefined });
+  assert.deepEqual(runs.table(table.assumptions), table);
+  const chosen = runs.table({ hardware: ["h100", "h200"] }).runs.map((run) => run.hardware);
+  assert.deepEqual([...new Set(chosen)].sort(), ["h100", "h200"]);
+});
+
+test("errors are the command line's", async () => {
+  const cutOff = join(root, "tests/fixtures/agg_gptoss_1k1k_cut_off.json");
+  const printed = (args) => (error) => {
+    assert.ok(error instanceof Error);
+    assert.throws(() => wattsheet(["table", ...args]), { status: 2, stderr: `error: ${error.message}\n` });
+    return true;
+  };
+  await assert.rejects(load(named(cutOff)), printed([cutOff]));
+  const runs = await load(named(cutOff), { lenient: true });
+  assert.match(runs.warnings.join(), /96 whole runs/);
+  assert.throws(() => runs.table({ kw: { h100: 700 } }), printed(["--demo", "--kw", "h100=700"]));
+  assert.equal(runs.table().runs.length, 96);
+  await assert.rejects(load(named(pasted)), { missing: ["hardware"] });
+});
+
+test("wrong arguments are refused in words", async () => {
+  await assert.rejects(load([{ hw: "b200" }]), /JSON\.stringify/);
+  await assert.rejects(load(undefined), /text or bytes/);
+  await assert.rejects(load([]), /no run/);
+  await assert.rejects(load("", { fil: {} }), /did you mean `fill`/);
+  await assert.rejects(load("", { fill: "gpus=8" }), /must be an object/);
+  const runs = await load(named(demoFiles[0]));
+  assert.throws(() => runs.table({ atSpeed: 50 }), /did you mean `at-speed`/);
+  assert.throws(() => runs.table({ utilization: NaN }), /must be a number/);
+  assert.throws(() => runs.table("h200"), /keys cannot be read/);
+});
+
+test("every declared field is in the results", async () => {
+  const declarations = readFileSync(join(folder, "node_modules/wattsheet/index.d.ts"), "utf8");
+  const runs = await load(demoFiles.map(named));
+  const table = runs.table();
+  const estimates = runs.estimate({ "input-tokens": 1000, "output-tokens": 1000 });
+  const row = table.runs.find((run) => run.findings.length > 0);
+  const samples = {
+    Table: table,
+    Assumptions: table.assumptions,
+    Row: row,
+    Source: row.source,
+    Finding: row.findings[0],
+    Estimates: estimates,
+    Estimate: estimates.estimates[0],
+  };
+  for (const [type, sample] of Object.entries(samples)) {
+    const [, body] = declarations.match(new RegExp(`export \\w+ ${type} (?:= )?{\\n(.*?)\\n}`, "s"));
+    for (const [, field] of body.matchAll(/^ {2}"?([\w-]+)"?:/gm)) assert.ok(field in sample, `${type}.${field}`);
+  }
+});
+
+test("a page gets a pack, or the facts to ask for", async () => {
+  const { readForPage } = await import(join(folder, "node_modules/wattsheet/generated/module.js"));
+  const files = [{ name: "mine.txt", bytes: readFileSync(pasted) }];
+  assert.throws(() => readForPage(files, { fill: {}, map: {} }), { message: /^mine\.txt/, missing: ["hardware"] });
+  const { pack, warnings } = readForPage(files, { fill: { hardware: "mi355x" }, map: {} });
+  assert.ok(pack instanceof Uint8Array && Buffer.from(pack).includes("mi355x"));
+  assert.deepEqual(warnings, []);
+});
