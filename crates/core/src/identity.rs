@@ -32,6 +32,11 @@ pub struct Id(u64);
 impl Id {
     pub(crate) const START: Id = Id(0xcbf2_9ce4_8422_2325);
 
+    /// The hash of some bytes, to name a file by its content.
+    pub fn of(bytes: &[u8]) -> Id {
+        Id::START.with_bytes(bytes).sealed()
+    }
+
     fn with_bytes(self, bytes: &[u8]) -> Id {
         Id(bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
     }

@@ -78,6 +78,16 @@ impl Equivalent {
         let space = if self.phrase.starts_with('%') { "" } else { " " };
         format!("{}{space}{}", crate::number::significant(self.amount(wh), 2), self.phrase)
     }
+
+    /// The same for a range of Wh: `1.5 to 4.0 min of PS5 play`.
+    pub fn describe_range(&self, low: f64, high: f64) -> String {
+        let from = crate::number::significant(self.amount(low), 2);
+        if self.describe(low) == self.describe(high) {
+            self.describe(high)
+        } else {
+            format!("{from} to {}", self.describe(high))
+        }
+    }
 }
 
 /// Every equivalent, the PS5 first.

@@ -80,9 +80,14 @@ impl<'a> Table<'a> {
 
     /// The speed and the assumptions, as a caption.
     pub fn caption(&self) -> String {
+        self.caption_for(&self.hardware())
+    }
+
+    /// The caption with the kW of `hardware`.
+    pub fn caption_for(&self, hardware: &[&str]) -> String {
         let speed =
             self.at_speed.map(|speed| format!("At {} tok/s per user or more. ", crate::number::plain(speed)));
-        speed.unwrap_or_default() + &self.assumptions.describe(&self.hardware())
+        speed.unwrap_or_default() + &self.assumptions.describe(hardware)
     }
 
     /// The row whose id starts with `id`.

@@ -9,14 +9,19 @@ macro_rules! put {
     }};
 }
 
+pub mod assets;
 pub mod csv;
 mod document;
+pub mod element;
 pub mod escape;
 pub mod json;
 pub mod report;
 mod sheet;
+pub mod svg;
 
+pub use assets::Assets;
 pub use document::Document;
+pub use element::{About, Element, Kind};
 pub use sheet::Sheet;
 
 /// This crate's folder, for the build script that compiles it to WASM.

@@ -113,6 +113,21 @@ impl<'a> Pair<'a> {
             .unwrap_or_else(|| run.source().place())
     }
 
+    /// The pair's lengths and load, where a full title has no room.
+    pub fn load(&self) -> String {
+        let run = self.after[0];
+        let stated = |name: &str, fact| {
+            run.stated(fact)
+                .map(|value| format!("{name} {}", crate::number::plain(value)))
+                .unwrap_or_default()
+        };
+        naming::words(&[
+            run.workload(),
+            &stated("conc", Fact::Concurrency),
+            &stated("rate", Fact::RequestRate),
+        ])
+    }
+
     /// A sentence for each setting that both sides state and that differs.
     pub(super) fn differences(&self) -> Vec<String> {
         let difference = |fact: Fact| {
