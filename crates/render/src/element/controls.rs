@@ -71,7 +71,7 @@ impl Panel<'_> {
         let can_reset = is_changed || state.entries.iter().any(|entry| entry.error.is_some());
         let reset = if can_reset { self.dress } else { Dress::Waiting }.button("reset", "", "", "Reset");
         format!(
-            r#"<div class="ws-head{}"><p class="ws-status">{status}</p>{reset}</div><div class="ws-notice" role="status">{}</div><p class="ws-announce" role="status" aria-live="polite">{}</p>"#,
+            r#"<div class="ws-head{}"><p class="ws-status" tabindex="-1">{status}</p>{reset}</div><div class="ws-notice" role="status">{}</div><p class="ws-announce" role="status" aria-live="polite">{}</p>"#,
             if is_changed { " ws-changed" } else { "" },
             notes_html(&state.notices),
             html(&state.announcement)

@@ -1,0 +1,151 @@
+// Defines the custom elements and brings them to life: a site's at once, embeds when the first nears the screen.
+import { isOutdated, restoreAddress } from "./address.js";
+import { fromBase64, loadPage, loadPayload } from "./load.js";
+import { attached, connect, drawAll, isSite } from "./page.js";
+import { runtime } from "./runtime.js";
+
+const KINDS = ["table", "chart", "value", "compare", "controls", "estimate", "import"];
+/** Attributes that say nothing about what an element shows. */
+const IGNORED_ATTRIBUTES = /^(data-ready|data-failed|class|style|hidden)$/;
+
+/** @type {Set<HTMLElement>} */
+const waiting = new Set();
+/** @type {WeakMap<HTMLElement, import("./page.js").Live>} */
+const known = new WeakMap();
+/** @type {Map<string, Promise<number>>} */
+const packs = new Map();
+/** @type {Promise<import("./runtime.js").Page> | undefined} */
+let loading;
+/** @type {CSSStyleSheet | undefined} */
+let sheet;
+let nextId = 0;
+let hasRestored = false;
+
+const nearScreen = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && start(), {
+  rootMargin: "600px",
+});
+const attributes = new MutationObserver((changes) => {
+  for (const { target, attributeName } of changes) {
+    if (!IGNORED_ATTRIBUTES.test(attributeName ?? "") && target.isConnected) enlist(/** @type {HTMLElement} */ (target));
+  }
+});
+
+/** @param {HTMLElement} host */
+function enlist(host) {
+  waiting.add(host);
+  if (loading || isSite(host)) start();
+  else nearScreen.observe(host);
+}
+
+function start() {
+  nearScreen.disconnect();
+  loading ??= loadPage();
+  // Elements that arrive together go live together.
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", goLive);
+  else queueMicrotask(goLive);
+}
+
+/**
+ * @param {HTMLElement} host
+ * @param {Promise<import("./runtime.js").Page>} module
+ */
+function loadPack(host, module) {
+  const { src, pack = "" } = host.dataset;
+  const key = src ?? pack;
+  const load = async () => {
+    const [page, base64] = await Promise.all([module, src ? loadPayload(src) : pack]);
+    return page.load(fromBase64(String(base64)));
+  };
+  const loaded = packs.get(key) ?? load();
+  packs.set(key, loaded);
+  return loaded;
+}
+
+async function goLive() {
+  const [module, hosts] = [loading, [...waiting]];
+  waiting.clear();
+  if (!module || hosts.length === 0) return;
+  const loaded = await Promise.allSettled(hosts.map((host) => loadPack(host, module)));
+  const failure = loaded.find((pack) => pack.status === "rejected");
+  // Half a live page would contradict its other half, so a site goes live whole or not at all.
+  const isHeldBack = (/** @type {HTMLElement} */ host) => failure && isSite(host);
+  const page = await module.catch(() => undefined);
+  const ready = hosts.filter((host, index) => {
+    const pack = loaded[index];
+    if (page && pack.status === "fulfilled" && !isHeldBack(host)) return host.isConnected && attach(page, host, pack.value);
+    return explainFailure(host, (pack.status === "rejected" ? pack : failure)?.reason);
+  });
+  if (!page) return;
+  if (!hasRestored && ready.some(isSite)) {
+    hasRestored = true;
+    restoreAddress(page);
+    addEventListener("pageshow", (event) => event.persisted && isOutdated(page) && location.replace(location.pathname));
+  }
+  drawAll(page);
+  for (const host of ready) host.setAttribute("data-ready", "");
+}
+
+/**
+ * @param {import("./runtime.js").Page} page
+ * @param {HTMLElement} host
+ * @param {number} pack
+ */
+function attach(page, host, pack) {
+  let live = known.get(host);
+  if (!live) {
+    live = { id: nextId++, host, root: isSite(host) ? host : enterShadow(host), files: [] };
+    known.set(host, live);
+    connect(page, live);
+  }
+  attached.add(live);
+  page.attach(live.id, host, live.root, pack);
+  return true;
+}
+
+/** @param {HTMLElement} host */
+function enterShadow(host) {
+  if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(runtime.styles);
+  const shadow = host.attachShadow({ mode: "open" });
+  shadow.adoptedStyleSheets = [sheet];
+  host.replaceChildren();
+  return shadow.appendChild(document.createElement(host.localName === "wattsheet-value" ? "span" : "div"));
+}
+
+/**
+ * @param {HTMLElement} host
+ * @param {unknown} reason
+ */
+function explainFailure(host, reason) {
+  const isBlocked = reason instanceof Error && reason.name === "CompileError";
+  const cause = isBlocked ? "WebAssembly could not start" : reason instanceof Error ? reason.message : reason;
+  host.setAttribute("data-failed", "");
+  if (host.localName === "wattsheet-controls") {
+    const status = host.querySelector(".ws-status") ?? host.appendChild(document.createElement("p"));
+    status.classList.add("ws-status");
+    status.textContent = `The controls are off: ${cause}. The figures are the author's.`;
+  }
+  return false;
+}
+
+class WattsheetElement extends HTMLElement {
+  connectedCallback() {
+    attributes.observe(this, { attributes: true });
+    enlist(this);
+  }
+
+  disconnectedCallback() {
+    waiting.delete(this);
+    nearScreen.unobserve(this);
+    const live = known.get(this);
+    if (!live || !attached.delete(live)) return;
+    void loading?.then((page) => {
+      if (!attached.has(live)) page.detach(live.id);
+      drawAll(page);
+    });
+  }
+}
+
+// The first script on a page defines the elements, whatever release the others are from.
+for (const name of KINDS.map((kind) => `wattsheet-${kind}`)) {
+  if (!customElements.get(name)) customElements.define(name, class extends WattsheetElement {});
+}

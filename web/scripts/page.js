@@ -1,0 +1,126 @@
+// Connects one live element's events to the module, and redraws what they changed.
+import { pageUrl, saveAddress, saveAssumptions } from "./address.js";
+import { scriptUrl } from "./load.js";
+import { readOwnResults } from "./own-results.js";
+import { deliver } from "./takeaway.js";
+import { connectTips } from "./tips.js";
+
+/**
+ * @typedef {object} Live
+ * @property {number} id Its number in the module.
+ * @property {HTMLElement} host The custom element.
+ * @property {HTMLElement} root What the module draws in.
+ * @property {File[]} files The reader's own results.
+ */
+
+/** A dragged slider has come to rest after this many milliseconds. */
+const SETTLE = 150;
+
+/** @type {Set<Live>} */
+export const attached = new Set();
+let settling = 0;
+
+/** @param {Element} host */
+export function isSite(host) {
+  return host.hasAttribute("data-src");
+}
+
+/** @param {import("./runtime.js").Page} page */
+export function drawAll(page) {
+  for (const { id } of attached) page.draw(id);
+}
+
+/** @param {Live} live */
+function isOnScreen({ host }) {
+  const { top, bottom } = host.getBoundingClientRect();
+  return bottom >= 0 && top <= innerHeight;
+}
+
+/**
+ * @param {import("./runtime.js").Page} page
+ * @param {Live} source
+ * @param {boolean} isDrag Whether more changes are likely to follow at once.
+ */
+function refresh(page, source, isDrag) {
+  if (page.isLarge()) for (const { id } of [source, ...[...attached].filter(isOnScreen)]) page.draw(id);
+  else drawAll(page);
+  // Browsers limit how often a page may change its address.
+  if (isSite(source.host)) (isDrag ? saveAssumptions : saveAddress)(page);
+  clearTimeout(settling);
+  settling = setTimeout(() => {
+    page.announce(source.id);
+    drawAll(page);
+    if (isSite(source.host) && isDrag) saveAddress(page);
+  }, SETTLE);
+}
+
+/**
+ * @param {import("./runtime.js").Page} page
+ * @param {Live} live
+ * @param {HTMLInputElement} control
+ */
+function takeInput(page, live, control) {
+  const { id } = live;
+  const { name, value, type, dataset } = control;
+  if (type === "file") return void chooseFiles(page, live, control.files);
+  if ("free" in dataset || !(name || dataset.key)) return;
+  if (dataset.key) page.press(id, "set", `${dataset.key}=${value}`);
+  else if (name === "columns") page.press(id, "column", value);
+  else page.input(id, name, type === "checkbox" ? String(control.checked) : value);
+  refresh(page, live, type === "range");
+}
+
+/**
+ * @param {import("./runtime.js").Page} page
+ * @param {Live} live
+ * @param {FileList | null | undefined} files
+ */
+function chooseFiles(page, live, files) {
+  live.files = [...(files ?? [])];
+  page.chooseFiles(live.id, live.files.map((file) => file.name));
+  page.draw(live.id);
+  return live.files.length > 0 ? press(page, live, "read", "") : undefined;
+}
+
+/**
+ * @param {import("./runtime.js").Page} page
+ * @param {Live} live
+ * @param {string} action
+ * @param {string} value
+ */
+async function press(page, live, action, value) {
+  const { id, host, root } = live;
+  const method = host.dataset.method ? new URL(host.dataset.method, document.baseURI).href : "";
+  const embedScript = isSite(host) ? new URL("embed.js", scriptUrl).href : "";
+  const exported = page.takeAway(id, action, pageUrl(), embedScript, method);
+  if (action === "read") await readOwnResults(page, id, root, live.files);
+  else page.press(id, action, value);
+  refresh(page, live, false);
+  const outcome = root.querySelector(".ws-copied");
+  if (exported !== undefined && outcome) outcome.textContent = await deliver(action, exported);
+}
+
+/**
+ * @param {import("./runtime.js").Page} page
+ * @param {Live} live
+ */
+export function connect(page, live) {
+  const { root, host } = live;
+  root.addEventListener("input", (event) => takeInput(page, live, /** @type {HTMLInputElement} */ (event.target)));
+  root.addEventListener("click", (event) => {
+    const button = /** @type {Element} */ (event.target).closest("button");
+    if (button?.dataset.action) void press(page, live, button.dataset.action, button.value);
+  });
+  if (host.localName === "wattsheet-chart") connectTips(root);
+  if (host.localName !== "wattsheet-import") return;
+  root.addEventListener("dragover", (event) => event.preventDefault());
+  root.addEventListener("drop", (event) => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    void chooseFiles(page, live, event.dataTransfer.files);
+  });
+  root.addEventListener("keydown", (event) => {
+    const isFact = event.target instanceof HTMLInputElement && event.target.type === "text";
+    if (isFact && event.key === "Enter") void press(page, live, "read", "");
+  });
+}

@@ -1,0 +1,43 @@
+// What the builder puts before the scripts when it joins them (crates/render/src/assets.rs).
+
+/** The page module's exports (crates/wasm-page). An element is known by a number of the caller's choice. */
+export interface Page {
+  load(pack: Uint8Array): number;
+  attach(id: number, host: Element, root: Element, pack: number): void;
+  detach(id: number): void;
+  draw(id: number): void;
+  isLarge(): boolean;
+  announce(id: number): void;
+  input(id: number, name: string, text: string): void;
+  press(id: number, action: string, value: string): void;
+  restore(query: string[], anchor: string, reports: boolean): void;
+  assumptions(): string;
+  address(): string;
+  takeAway(id: number, action: string, pageUrl: string, scriptUrl: string, methodUrl: string): string | undefined;
+  chooseFiles(id: number, names: string[]): void;
+  addOwnRuns(id: number, pack: Uint8Array, warnings: string[]): void;
+  refuse(id: number, message: string, missing: string[]): void;
+}
+
+/** The part of the second module that a page uses (crates/wasm-api). */
+export interface Readers {
+  readForPage(
+    files: { name: string; bytes: Uint8Array }[],
+    options: { fill: Record<string, string>; map: Record<string, string> },
+  ): { pack: Uint8Array; warnings: string[] };
+}
+
+/** wasm-bindgen's loader, which also holds the module's exports. */
+export type Glue<Exports> = () => Exports & ((options: { module_or_path: ArrayBuffer }) => Promise<unknown>);
+
+export const glue: Glue<{ Page: new () => Page }>;
+
+export const runtime: {
+  /** File names beside the script. */
+  module: string;
+  moduleScript: string;
+  readersScript: string;
+  /** The gzipped module in base64, in a page that is one file. */
+  inlineModule: string;
+  styles: string;
+};
