@@ -18,7 +18,8 @@ const SETTLE = 150;
 
 /** @type {Set<Live>} */
 export const attached = new Set();
-let settling = 0;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let settling;
 
 /** @param {Element} host */
 export function isSite(host) {
