@@ -134,6 +134,7 @@ impl<'a> FileRuns<'a> {
     pub fn add(&mut self, mut entry: Entry) -> Result<()> {
         entry.draft.source.file = self.name.clone();
         entry.draft.source.format = entry.format.name().into();
+        entry.doubt.into_iter().for_each(|doubt| self.warn(doubt));
         if let Some(Fault::Ambiguous(column)) = &entry.fault {
             self.gap.ambiguous_column = Some(column.clone());
         }

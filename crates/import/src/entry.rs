@@ -29,13 +29,15 @@ pub(crate) struct Entry {
     pub fault: Option<Fault>,
     /// Headings and names, outermost first, of which one may become its label.
     pub names: Vec<Text>,
+    /// A caveat that bears on the figure itself, so it is a warning too.
+    pub doubt: Option<&'static str>,
 }
 
 impl Entry {
     pub fn new(format: Format, line: u32) -> Self {
         let mut draft = Draft::default();
         draft.source.line = Some(line);
-        Self { draft, format, fault: None, names: Vec::new() }
+        Self { draft, format, fault: None, names: Vec::new(), doubt: None }
     }
 
     pub fn fail(&mut self, reason: impl Into<String>) {
@@ -117,6 +119,11 @@ impl Entry {
             self.draft.withdraw(Fact::Isl);
             self.draft.withdraw(Fact::Osl);
         }
+    }
+
+    pub fn doubt(&mut self, doubt: &'static str) {
+        self.caveat(doubt);
+        self.doubt.get_or_insert(doubt);
     }
 
     pub fn caveat(&mut self, caveat: &str) {

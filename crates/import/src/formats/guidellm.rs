@@ -164,7 +164,7 @@ pub(crate) fn read_report(lines: &mut Lines) -> Option<Vec<Entry>> {
                     cells: Vec::new(),
                 });
             }
-            let cells = header.iter().cloned().zip(split(text).map(|cell| cell.trim().to_string()));
+            let cells = header.iter().cloned().zip(split(text).map(without_spread));
             let room = (WIDEST_TABLE * 8).saturating_sub(runs[row].cells.len());
             runs[row].cells.extend(cells.take(room));
             row += 1;
@@ -179,6 +179,11 @@ fn split(row: &str) -> impl Iterator<Item = &str> {
         .map_or(row, |inner| inner.strip_suffix('|').unwrap_or(inner))
         .split('|')
         .take(WIDEST_TABLE)
+}
+
+/// Newer reports print `1.8 ± 0.4`, and star a figure that rests on few requests.
+fn without_spread(cell: &str) -> String {
+    cell.split(['±', '*']).next().unwrap_or(cell).trim().to_string()
 }
 
 /// Adds a header row. A cell of no width continues the one to its left.
@@ -209,7 +214,7 @@ fn console_entry(run: &Cells) -> Entry {
         .iter()
         .any(|name| run.number(name).is_some_and(|tokens| tokens > 0.0))
     {
-        entry.caveat("some requests were cut off by the time limit, so the figure is an upper bound");
+        entry.doubt("some requests were cut off by the time limit, so the figure is an upper bound");
     }
     if ["timings warm sec", "timings cool sec"]
         .iter()
@@ -243,7 +248,7 @@ fn state_implied_count(run: &Cells, entry: &mut Entry) {
         )
     };
     if exact.is_none() {
-        entry.caveat(
+        entry.doubt(
             "the console prints no request count, so it is estimated; GuideLLM's JSON has the exact one",
         );
     }

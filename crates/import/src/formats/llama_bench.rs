@@ -178,7 +178,7 @@ fn describe(table: &Table, test: &Test, settings: &[(usize, bool)]) -> Entry {
         entry.text(Fact::Label, &format!("depth {}", test.depth));
     }
     if cell(["backends", "backend"]).eq_ignore_ascii_case("cpu") || cell(["n_gpu_layers", "ngl"]) == "0" {
-        entry.caveat("it ran on the CPU, so a GPU's power is the wrong figure");
+        entry.doubt("it ran on the CPU, so a GPU's power is the wrong figure");
         return entry;
     }
     let listed: Vec<&str> = cell(["gpu_info", "gpu_info"])
@@ -199,7 +199,7 @@ fn state_devices(entry: &mut Entry, devices: &[&str], split_mode: &str) {
     entry.number(Fact::Gpus, if split_mode == "none" { 1.0 } else { devices.len() as f64 });
     entry.found(Fact::Gpus, "the devices that llama-bench found");
     if devices.len() > 1 && split_mode != "none" {
-        entry.caveat("the GPU count is of the devices found, which need not all have been used");
+        entry.doubt("the GPU count is of the devices found, which need not all have been used");
     }
     if devices.iter().all(|device| device == first) {
         entry.text(Fact::Hardware, &hardware::key(first));

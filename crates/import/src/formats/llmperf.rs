@@ -35,7 +35,7 @@ pub(super) fn read_object(object: &Object, _: &mut Found) -> Option<Vec<Entry>> 
         entry.number(Fact::Tpot, (e2el - ttft) / (osl - 1.0));
         entry.found(Fact::Tpot, "mean latency after the first token, over the mean length");
     }
-    entry.caveat(
+    entry.doubt(
         "LLMPerf often targets a shared API; the figure holds only if this load had the GPUs to itself",
     );
     Some(vec![entry])

@@ -24,6 +24,13 @@ pub(crate) fn read(table: &Table, decimal: Decimal, found: &mut Found) -> Result
     if table.rows.len().saturating_mul(sides.len()) > found.plan.limits().runs {
         return Err(found.plan.limits().too_many_runs());
     }
+    if table.column("completed").and(table.column("total_input_tokens")).is_some() {
+        // These are vLLM's and SGLang's own names, and their `duration` is in seconds.
+        let columns = sides.iter_mut().flat_map(|(_, columns)| columns);
+        columns
+            .filter(|column| Some(column.index) == table.column("duration"))
+            .for_each(|column| _ = column.meaning.per_unit.get_or_insert(1.0));
+    }
     let date = sides
         .iter()
         .flat_map(|(_, columns)| columns)
@@ -57,10 +64,7 @@ pub(crate) fn read(table: &Table, decimal: Decimal, found: &mut Found) -> Result
     let has_lengths =
         |entry: &Entry| entry.draft.has(Fact::Osl) || entry.measured_length(Fact::Osl).is_some();
     for run in cells.iter_mut().filter(|run| run.is_coarse && !has_lengths(&run.entry)) {
-        const ROUGH: &str =
-            "a request rate has one significant digit, so its energy is rough; add the lengths as columns";
-        run.entry.caveat(ROUGH);
-        found.warn(ROUGH.into());
+        run.entry.doubt("a request rate has one significant digit, so its energy is rough; add the lengths");
     }
     Ok(cells.into_iter().map(Cells::finish).collect())
 }

@@ -1,6 +1,7 @@
 //! The demo's files, whose figures are known.
 
 use wattsheet_core::check::Rule;
+use wattsheet_core::{Table, View};
 use wattsheet_import::{Importer, Input};
 
 use super::*;
@@ -118,4 +119,30 @@ fn one_error_lists_what_every_file_lacks() {
     let error = importer.finish().unwrap_err();
     assert_eq!(error.fix, "wattsheet table a b --fill hardware=NAME --fill gpus=N");
     says(error, "2 files");
+}
+
+#[test]
+fn our_own_json_and_csv_read_back_as_the_same_runs() {
+    let inferencemax = repository_file("site-templates/demo/data/inferencemax/agg_dsr1_8k1k.json");
+    let odd_label =
+        format!("label,isl,osl,out_tok_s\n\"=SUM(1,\"\"2\"\") | x\",100,100,50\n{}", block(10)).into_bytes();
+    let names = ["vllm-before-after.txt", "serving-study.json", "sglang-sharegpt-sweep.json"];
+    let files = names.map(pasted).into_iter().chain([inferencemax, odd_label]).map(|file| (file, ""));
+    let supplied =
+        [(pasted("sglang-before-after.txt"), "osl=16"), (block(10).into_bytes(), "set:isl=90 set:osl=90")];
+    for (file, words) in files.chain(supplied) {
+        let (original, view) =
+            (load(file, &format!("hardware=h200 gpus=8 {words}")).dataset, View::default());
+        let table = Table::new(&original, &view).unwrap();
+        let originals = || table.rows.iter().map(|row| row.run());
+        let figures = |run: &Run| (run.id(), run.config(), run.gpu_seconds(), run.workload().to_string());
+        let whole = |run: &Run| {
+            let facts: Vec<_> = Fact::ALL.iter().map(|&fact| (run.text(fact), run.stated(fact))).collect();
+            format!("{:?}", (figures(run), facts, run.origins(), run.scores(), run.caveats(), run.rules()))
+        };
+        let json = runs(wattsheet_render::json::table(&table, &[]).to_string(), "strict");
+        assert_eq!(json.iter().map(whole).collect::<Vec<_>>(), originals().map(whole).collect::<Vec<_>>());
+        let csv = runs(wattsheet_render::csv::table(&table, &view), "strict");
+        assert_eq!(csv.iter().map(figures).collect::<Vec<_>>(), originals().map(figures).collect::<Vec<_>>());
+    }
 }

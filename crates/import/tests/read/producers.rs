@@ -211,3 +211,24 @@ fn fill_yields_and_set_replaces() {
         says(error, message);
     }
 }
+
+#[test]
+fn a_newer_guidellm_console_implies_its_request_count() {
+    let report = "ℹ Run Summary Info\n|========|\n| Benchmark | Timings || Input Tokens | Output Tokens |\n| Strategy | Dur | Warm | Comp | Comp |\n\
+                  | | Sec | Sec | Tot | Tot |\n|--------|\n| concurrent | 10.0 | 0.0 | 2000.0 | 1000.0 |\n|========|\n\n\
+                  ℹ Server Throughput Statistics\n|========|\n| Benchmark | Output Tok || ITL |\n| Strategy | Per Req || ms |\n\
+                  | | Mdn | p95 | Mean |\n|--------|\n| concurrent | 50.0 | 50.0* | 20.0 ± 0.4 |\n|========|\n";
+    let loaded = load(report, "gpus=1");
+    let run = &loaded.dataset.runs()[0];
+    assert_eq!(
+        (run.gpu_seconds(), run.number(Fact::Speed), loaded.warnings.len()),
+        (Some(0.5), Some(50.0), 0)
+    );
+    says(&load(report.replace("50.0*", "90.0"), "").warnings[0], "estimated");
+}
+
+#[test]
+fn a_sheet_of_vllm_fields_has_its_duration_in_seconds() {
+    near(only("completed,duration,total_input_tokens\n10,36,1000\n", "gpus=1").gpu_seconds(), 3.6);
+    says(refusal("completed,duration\n10,36\n", ""), "has no unit");
+}
