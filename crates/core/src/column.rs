@@ -69,6 +69,7 @@ columns! {
     Gco2e "gco2e" "gCO2e/Q" "Carbon of one query; needs `grid`",
     WaterMl "water_ml" "Water (mL/Q)" "On-site water of one query; needs `water`",
     Cost "cost" "Cost" "Electricity cost of one query; needs `price`",
+    Load "load" "Load" "The utilization in words, such as `at full benchmark load`",
     Findings "findings" "Findings" "The rules that the row breaks",
 }
 
@@ -141,8 +142,8 @@ impl Column {
 
     /// Whether the column holds numbers.
     pub fn is_numeric(self) -> bool {
-        use Column::{Config, Details, Findings, Id, Lengths, Workload};
-        !matches!(self, Id | Config | Workload | Details | Lengths | Findings)
+        use Column::{Config, Details, Findings, Id, Lengths, Load, Workload};
+        !matches!(self, Id | Config | Workload | Details | Lengths | Load | Findings)
             && !matches!(self, Column::Fact(fact) if fact.is_text())
     }
 
@@ -192,6 +193,7 @@ impl Column {
             Column::Workload => run.workload().into(),
             Column::Details => row.details().into(),
             Column::Lengths => run.lengths().as_str().into(),
+            Column::Load => assumptions.load().into(),
             Column::Findings => {
                 return Value::Text(
                     row.rules().iter().map(|rule| rule.id()).collect::<Vec<_>>().join(" ").into(),

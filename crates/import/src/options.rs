@@ -49,6 +49,13 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// Refuses an unknown field, format or value without reading a file, so that a caller can say where it was written.
+    pub fn check(&self) -> Result<()> {
+        Plan::new(self).map(drop)
+    }
+}
+
 /// Sizes past which input is refused, all well above real use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -85,7 +85,7 @@ pub(super) fn row<'a>(row: &'a Row, assumptions: &Assumptions) -> Json<'a> {
     let run = row.run();
     let mut fields = run_fields(run);
     let is_extra = |column: &&Column| {
-        !matches!(column, Column::Id | Column::Config | Column::Workload | Column::Findings)
+        !matches!(column, Column::Id | Column::Config | Column::Workload | Column::Load | Column::Findings)
     };
     fields.extend(Column::COMPUTED.iter().filter(is_extra).map(|column| {
         let value = match column.value(row, assumptions) {
