@@ -6,7 +6,8 @@ use wattsheet_import::{Importer, Input, Options};
 use crate::embedded::SITE_TEMPLATES;
 use crate::files;
 
-const FOLDER: &str = "demo/data/inferencemax";
+/// Where the runs are in `site-templates/`.
+pub const FOLDER: &str = "demo/data/inferencemax";
 
 /// Reads the demo's runs into `importer`, each with the day that it was published.
 pub fn add(importer: &mut Importer, options: &Options) -> Result<()> {

@@ -1,6 +1,7 @@
 //! What the binary carries: the WASM modules that `build.rs` compiled, `web/` and `site-templates/`.
 
 use include_dir::{Dir, include_dir};
+use wattsheet_render::assets::{Assets, Parts};
 
 macro_rules! built {
     ($include:ident, $path:literal) => {
@@ -23,3 +24,15 @@ pub const API_GLUE: &str = built!(include_str, "api/module.js");
 pub static WEB: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web");
 /// Layouts, the starter site, and the demo site with its data.
 pub static SITE_TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/site-templates");
+
+/// The files that make a page live.
+pub fn assets() -> Assets {
+    Assets::new(&Parts {
+        web_file: &|path| WEB.get_file(path)?.contents_utf8(),
+        page_module: PAGE_WASM,
+        page_module_gzip: PAGE_WASM_GZIP,
+        page_glue: PAGE_GLUE,
+        api_module_gzip: API_WASM_GZIP,
+        api_glue: API_GLUE,
+    })
+}

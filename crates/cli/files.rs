@@ -81,7 +81,8 @@ fn open(path: &Path, name: &str) -> Result<Input<'static>> {
     })
 }
 
-fn content(path: &Path, name: &str) -> Result<(Box<dyn Read>, Option<u64>)> {
+/// A file or `-`, with its length where that is known.
+pub fn content(path: &Path, name: &str) -> Result<(Box<dyn Read>, Option<u64>)> {
     if is_standard_input(path) {
         if io::stdin().is_terminal() {
             crate::console::note("paste the results, then press Ctrl-D (on Windows, Ctrl-Z and Enter)");

@@ -8,6 +8,7 @@ mod files;
 mod format;
 mod input;
 mod keys;
+mod publish;
 
 use std::process::ExitCode;
 

@@ -1,11 +1,16 @@
 //! One module for each command. Each has its `Args`, whose `run` does the work.
 
+mod build;
 mod check;
 mod compare;
 mod completions;
+mod embed;
 mod estimate;
+mod init;
 mod power;
+mod serve;
 mod table;
+mod update;
 
 use clap::Subcommand;
 use wattsheet_core::Result;
@@ -25,6 +30,11 @@ pub enum Command {
     Compare(compare::Args),
     Estimate(estimate::Args),
     Power(power::Args),
+    Init(init::Args),
+    Serve(serve::Args),
+    Build(build::Args),
+    Embed(embed::Args),
+    Update(update::Args),
     Completions(completions::Args),
 }
 
@@ -36,6 +46,11 @@ impl Command {
             Command::Compare(args) => args.run(),
             Command::Estimate(args) => args.run(),
             Command::Power(args) => args.run(),
+            Command::Init(args) => args.run(),
+            Command::Serve(args) => args.run(),
+            Command::Build(args) => args.run(),
+            Command::Embed(args) => args.run(),
+            Command::Update(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

@@ -1,0 +1,158 @@
+//! `wattsheet init`: a starter site that builds at once.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::ValueHint;
+use wattsheet_core::{Error, Result};
+use wattsheet_site::{CONFIG_FILE, Files, Project, Source};
+
+use super::Status;
+use crate::input::{InputArgs, ReadingArgs};
+use crate::publish::{self, disk::Disk, output};
+use crate::{console, files};
+
+const EXAMPLES: &str = "\
+Examples:
+  wattsheet init my-site                  With sample data
+  wattsheet init my-site results/*.json   With copies of your own results
+  wattsheet init . vllm.json --fill hardware=8xH200";
+const SAMPLE: &str = "agg_gptoss_1k1k.json";
+const OWN_FOLDER: &str = "results";
+
+/// Write a starter site. Nothing is overwritten
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The site's folder [default: this one]
+    #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+    folder: Option<PathBuf>,
+
+    /// Results to start from, in place of the sample
+    #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
+    files: Vec<PathBuf>,
+
+    /// Start from all the built-in InferenceMAX runs
+    #[arg(long)]
+    demo: bool,
+
+    #[command(flatten)]
+    reading: ReadingArgs,
+}
+
+impl Args {
+    pub fn run(mut self) -> Result<Status> {
+        if self.folder.as_ref().is_some_and(|first| first.is_file()) {
+            self.files.splice(..0, self.folder.take());
+        }
+        let folder = self.folder.clone().unwrap_or(".".into());
+        if folder.join(CONFIG_FILE).symlink_metadata().is_ok() {
+            let error =
+                Error::new("there is a site here already").fix("name a new folder, or run `wattsheet serve`");
+            return Err(error.in_file(files::name_of(&folder.join(CONFIG_FILE))));
+        }
+        let mut starter = Files::default();
+        let own = self.own_results(&folder, &mut starter)?;
+        self.add_starter(&own, &mut starter);
+        write_new(&folder, &starter)?;
+        let name = files::name_of(&folder);
+        let argument =
+            if name == "." { String::new() } else { format!(" {}", wattsheet_render::escape::shell(&name)) };
+        console::say(&format!(
+            "Wrote a starter site to {name}. Results go in {OWN_FOLDER}/ and prose in content/."
+        ));
+        console::say(&format!(
+            "Preview it:  wattsheet serve{argument} --open\nBuild it:    wattsheet build{argument}"
+        ));
+        Ok(Status::Done)
+    }
+
+    /// The source for the user's results. Those that are not in the site's folder are copied there.
+    fn own_results(&self, folder: &Path, starter: &mut Files) -> Result<Source> {
+        let mut source = Source::new(vec![format!("{OWN_FOLDER}/")], self.reading.options()?);
+        if self.files.iter().any(|path| files::is_standard_input(path)) {
+            return Err(Error::new("a site needs its results in files").fix("save them, and name the file"));
+        }
+        if !self.files.is_empty() {
+            InputArgs { files: self.files.clone(), demo: false, reading: self.reading.clone() }.load()?;
+        }
+        for path in &self.files {
+            let name = adopt(path, folder, OWN_FOLDER, starter)?;
+            source
+                .files
+                .extend(Some(name).filter(|name| Path::new(name).iter().next() != Some(OWN_FOLDER.as_ref())));
+        }
+        source.power_log =
+            self.reading.power_log.as_ref().map(|log| adopt(log, folder, "power", starter)).transpose()?;
+        Ok(source)
+    }
+
+    fn add_starter(&self, own: &Source, starter: &mut Files) {
+        let templates = publish::embedded("starter");
+        let text = |path| String::from_utf8_lossy(templates.get(path).unwrap_or_default()).into_owned();
+        let mut config = text(CONFIG_FILE).replace("@FILES@", &own.files_as_toml()) + &own.reading_as_toml();
+        if self.demo || self.files.is_empty() {
+            config += &text("sample-source.toml");
+            let samples = publish::embedded(crate::demo::FOLDER);
+            for (name, content) in samples.iter().filter(|(name, _)| self.demo || *name == SAMPLE) {
+                starter.insert(format!("sample/{name}"), content.to_vec());
+            }
+        }
+        let workflow = text("github/workflows/pages.yml").replace("@VERSION@", env!("CARGO_PKG_VERSION"));
+        starter.insert(CONFIG_FILE, config.into_bytes());
+        starter.insert(".github/workflows/pages.yml", workflow.into_bytes());
+        starter.insert(".gitignore", text("gitignore").into_bytes());
+        starter.insert(format!("{OWN_FOLDER}/.gitkeep"), Vec::new());
+        for (path, content) in templates.iter().filter(|(path, _)| path.starts_with("content/")) {
+            starter.insert(path, content.to_vec());
+        }
+    }
+}
+
+/// The name that a file or folder has in the site. One from elsewhere is copied into `home`.
+fn adopt(path: &Path, folder: &Path, home: &str, starter: &mut Files) -> Result<String> {
+    let real = path.canonicalize().map_err(|cause| files::unreadable(&files::name_of(path), &cause))?;
+    if let Some(inner) =
+        folder.canonicalize().ok().and_then(|folder| Some(files::name_of(real.strip_prefix(folder).ok()?)))
+    {
+        return Ok(inner);
+    }
+    let name = format!("{home}/{}", real.file_name().unwrap_or_default().to_string_lossy());
+    let inside = Disk::new(&real).list("", usize::MAX)?;
+    let inside = inside.iter().filter(|inner| !inner.split('/').any(|part| part.starts_with('.')));
+    let mut copies: Vec<_> = inside.map(|inner| (real.join(inner), format!("{name}/{inner}"))).collect();
+    copies.extend(real.is_file().then(|| (real.clone(), name.clone())));
+    for (from, to) in copies {
+        let content = files::read(&from)?;
+        let present = starter.get(&to).map(Vec::from).or_else(|| fs::read(folder.join(&to)).ok());
+        if present.is_some_and(|present| present != content) {
+            let error = Error::new(format!("another file is already called {to}"));
+            return Err(error
+                .in_file(files::name_of(path))
+                .fix("rename one, or name the folder that holds both"));
+        }
+        starter.insert(to, content);
+    }
+    Ok(name)
+}
+
+/// The configuration goes last, so that an interrupted `init` can be run again.
+fn write_new(folder: &Path, starter: &Files) -> Result<()> {
+    let mut starter: Vec<_> = starter.iter().collect();
+    starter.sort_by_key(|(name, _)| *name == CONFIG_FILE);
+    for (name, content) in starter {
+        let path = folder.join(name);
+        if path.symlink_metadata().is_ok() {
+            console::note(&format!("kept your {}", files::name_of(&path)));
+        } else {
+            create(&path, content).map_err(|cause| output::unwritable(&path, &cause))?;
+        }
+    }
+    Ok(())
+}
+
+fn create(path: &Path, content: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)?.write_all(content).inspect_err(|_| _ = fs::remove_file(path))
+}

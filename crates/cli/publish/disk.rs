@@ -1,0 +1,136 @@
+//! An author's folder on disk. It remembers what a build looked at, to guard the inputs and to notice changes.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use walkdir::{DirEntry, WalkDir};
+use wattsheet_core::Result;
+use wattsheet_site::{Files, Project};
+
+use super::record;
+use crate::files;
+
+/// A file's length and time of change, or `None` where there is no file.
+type Stamp = Option<(u64, Option<SystemTime>)>;
+
+#[derive(Default)]
+pub struct Disk {
+    root: PathBuf,
+    /// Files that are on no disk: standard input and the demo's runs.
+    pub memory: Files,
+    /// The whole site is in `memory`, as the demo is.
+    is_in_memory: bool,
+    stamps: RefCell<BTreeMap<PathBuf, Stamp>>,
+    listings: RefCell<BTreeMap<(String, usize), Option<Vec<String>>>>,
+}
+
+impl Disk {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.into(), ..Self::default() }
+    }
+
+    pub fn in_memory(memory: Files) -> Self {
+        Self { memory, is_in_memory: true, ..Self::default() }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Starts afresh, for another build.
+    pub fn forget(&mut self) {
+        (self.stamps, self.listings) = Default::default();
+    }
+
+    /// The files that were read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.stamps
+            .borrow()
+            .iter()
+            .filter(|(_, stamp)| stamp.is_some())
+            .map(|(path, _)| path.clone())
+            .collect()
+    }
+
+    /// Whether any file or folder that was looked at is now different.
+    pub fn has_changed(&self) -> bool {
+        self.stamps.borrow().iter().any(|(path, seen)| stamp(path) != *seen)
+            || self
+                .listings
+                .borrow()
+                .iter()
+                .any(|((folder, depth), seen)| self.walk(folder, *depth).ok() != *seen)
+    }
+
+    fn locate(&self, path: &str) -> PathBuf {
+        let located = self.root.join(path);
+        if located.as_os_str().is_empty() { ".".into() } else { located }
+    }
+
+    fn note(&self, path: &str) -> (PathBuf, Stamp) {
+        let path = self.locate(path);
+        let now = stamp(&path);
+        self.stamps.borrow_mut().entry(path.clone()).or_insert(now);
+        (path, now)
+    }
+
+    fn walk(&self, folder: &str, depth: usize) -> Result<Vec<String>> {
+        let start = self.locate(folder);
+        if !start.is_dir() {
+            return Ok(Vec::new());
+        }
+        let mut found = Vec::new();
+        let walk = WalkDir::new(&start).follow_links(true).max_depth(depth).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(|entry| entry.depth() == 0 || is_input(entry)) {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => {
+                    let inner = entry.path().strip_prefix(&start).unwrap_or(entry.path());
+                    found.push(files::name_of(&Path::new(folder).join(inner)));
+                }
+                Ok(_) => {}
+                Err(cause) => {
+                    let name = cause.path().map_or(folder.into(), files::name_of);
+                    // Loops lead nowhere new, and editors mark an open file with a link to nothing.
+                    let cause = cause.into_io_error().filter(|cause| cause.kind() != io::ErrorKind::NotFound);
+                    cause.map_or(Ok(()), |cause| Err(files::unreadable(&name, &cause)))?;
+                }
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// An earlier build's output is never read back as results, nor is a repository's history.
+fn is_input(entry: &DirEntry) -> bool {
+    entry.file_name() != ".git" && !(entry.file_type().is_dir() && record::holds_site(entry.path()))
+}
+
+fn stamp(path: &Path) -> Stamp {
+    path.metadata().ok().filter(|about| !about.is_dir()).map(|about| (about.len(), about.modified().ok()))
+}
+
+impl Project for Disk {
+    fn list(&self, folder: &str, depth: usize) -> Result<Vec<String>> {
+        if self.is_in_memory {
+            return self.memory.list(folder, depth);
+        }
+        let found = self.walk(folder, depth);
+        self.listings.borrow_mut().entry((folder.into(), depth)).or_insert(found.as_ref().ok().cloned());
+        found
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.memory.has(path) || (!self.is_in_memory && self.note(path).1.is_some())
+    }
+
+    fn has_folder(&self, path: &str) -> bool {
+        self.locate(path).is_dir()
+    }
+
+    fn open(&self, path: &str) -> Result<(Box<dyn Read + '_>, Option<u64>)> {
+        if self.memory.has(path) { self.memory.open(path) } else { files::content(&self.note(path).0, path) }
+    }
+}

@@ -1,0 +1,235 @@
+//! Writes finished files into a folder that may also hold the user's own.
+//!
+//! Everything new is staged first, so a full disk changes nothing. Files then move into place one by one, pages
+//! after what they refer to, and old files go last. Stopped at any point, the folder has only whole pages.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use wattsheet_core::{Error, Result};
+use wattsheet_site::Files;
+
+use super::record::{self, Record, Writer};
+use crate::{console, files};
+
+const LOCK: &str = ".wattsheet-lock";
+const STAGING: &str = ".wattsheet-staging";
+
+/// Refuses an output folder that is, or holds, any of `inputs`.
+pub fn refuse_inputs_in(folder: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let Ok(real_folder) = folder.canonicalize() else { return Ok(()) };
+    let is_inside = |input: &&PathBuf| input.canonicalize().is_ok_and(|real| real.starts_with(&real_folder));
+    match inputs.iter().find(is_inside) {
+        None => Ok(()),
+        Some(input) => {
+            Err(Error::new(format!("the output folder contains the input {}", files::name_of(input)))
+                .in_file(files::name_of(folder))
+                .fix("give --out a folder of its own, such as public"))
+        }
+    }
+}
+
+/// Puts `files` into `folder`.
+pub fn write(folder: &Path, files: &Files, writer: Writer) -> Result<()> {
+    let failed = |cause: io::Error| unwritable(folder, &cause);
+    fs::create_dir_all(folder).map_err(failed)?;
+    let _lock = lock(folder).map_err(failed)?;
+    let output = Output::open(folder, writer).map_err(failed)?;
+    let plan = output.plan(files)?;
+    let outcome = output.apply(files, &plan);
+    _ = fs::remove_dir_all(folder.join(STAGING));
+    outcome
+}
+
+/// The error for a file or folder that cannot be written.
+pub fn unwritable(path: &Path, cause: &io::Error) -> Error {
+    use io::ErrorKind::{FileTooLarge, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+    let fix = match cause.kind() {
+        StorageFull | QuotaExceeded | FileTooLarge => "make room on the disk, then run the command again",
+        PermissionDenied | ReadOnlyFilesystem => "make it writable, or choose another place",
+        _ => "check the path",
+    };
+    Error::new(format!("cannot be written: {cause}")).in_file(files::name_of(path)).fix(fix)
+}
+
+/// The system releases the lock when its holder ends, however that happens.
+fn lock(folder: &Path) -> io::Result<File> {
+    let file = File::options().append(true).create(true).open(folder.join(LOCK))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            console::note(&format!("waiting for another build of {}", files::name_of(folder)));
+            file.lock()?;
+        }
+        Err(TryLockError::Error(cause)) if cause.kind() != io::ErrorKind::Unsupported => return Err(cause),
+        _ => {}
+    }
+    Ok(file)
+}
+
+struct Output<'a> {
+    folder: &'a Path,
+    writer: Writer,
+    earlier: Record,
+    others: Record,
+}
+
+#[derive(Default)]
+struct Plan<'a> {
+    /// The files whose content is not there yet.
+    changed: Vec<(&'a str, &'a [u8])>,
+    /// The user's files that already have the right content. They stay the user's.
+    borrowed: BTreeSet<&'a str>,
+    /// Earlier files that are no longer part of the site.
+    stale: BTreeSet<&'a str>,
+    /// Those of them that are in a new file's way.
+    blocking: BTreeSet<String>,
+}
+
+impl<'a> Output<'a> {
+    fn open(folder: &'a Path, writer: Writer) -> io::Result<Self> {
+        let (earlier, others) = (Record::read(folder, writer)?, Record::read(folder, writer.other())?);
+        Ok(Output { folder, writer, earlier, others })
+    }
+
+    fn plan(&'a self, files: &'a Files) -> Result<Plan<'a>> {
+        let mut plan = Plan::default();
+        if self.writer == Writer::Site {
+            let is_stale = |path: &&str| {
+                files.get(path).is_none() && !self.others.lists(path) && self.is_as_written(path)
+            };
+            plan.stale = self.earlier.paths().filter(is_stale).collect();
+        }
+        for (path, content) in files.iter() {
+            let obstacles = self.obstacles(path)?;
+            let is_ours = self.earlier.lists(path) || self.others.lists(path);
+            let is_plain_file = obstacles == [path] && self.is_plain_file(path);
+            if is_plain_file && fs::read(self.folder.join(path)).is_ok_and(|present| present == content) {
+                plan.borrowed.extend((!is_ours).then_some(path));
+                continue;
+            }
+            if !(is_plain_file && is_ours) {
+                if let Some(theirs) =
+                    obstacles.iter().find(|obstacle| !plan.stale.contains(obstacle.as_str()))
+                {
+                    return Err(self.in_the_way(theirs));
+                }
+                plan.blocking.extend(obstacles);
+            }
+            plan.changed.push((path, content));
+        }
+        plan.changed.sort_by_key(|(path, _)| {
+            (path.ends_with(".html") || path.ends_with(".md"), path.ends_with("embed.js"))
+        });
+        Ok(plan)
+    }
+
+    /// What is at `path` or stands where it needs a folder, spelt as the disk spells it. Links are never followed.
+    fn obstacles(&self, path: &str) -> Result<Vec<String>> {
+        if !record::stays_inside(path) || path.starts_with(".wattsheet-") {
+            return Err(Error::new("this name cannot be used in the output")
+                .in_file(path)
+                .fix("rename the file"));
+        }
+        let kind = |path: &str| self.folder.join(path).symlink_metadata().ok().map(|about| about.file_type());
+        let mut parents = path.match_indices('/').map(|(end, _)| &path[..end]);
+        if let Some(parent) = parents.find(|parent| kind(parent).is_some_and(|kind| !kind.is_dir())) {
+            return Ok(vec![parent.into()]);
+        }
+        Ok(match kind(path) {
+            None => Vec::new(),
+            Some(kind) if kind.is_file() => vec![self.spelling(path).unwrap_or(path.into())],
+            Some(_) => {
+                let inside = walkdir::WalkDir::new(self.folder.join(path))
+                    .follow_root_links(false)
+                    .into_iter()
+                    .flatten();
+                let inside = inside.filter(|entry| !entry.file_type().is_dir());
+                inside
+                    .filter_map(|entry| Some(files::name_of(entry.path().strip_prefix(self.folder).ok()?)))
+                    .collect()
+            }
+        })
+    }
+
+    /// Where the disk ignores case, a renamed page finds its old self under the new name.
+    fn spelling(&self, path: &str) -> Option<String> {
+        let real = self.folder.join(path).canonicalize().ok()?;
+        let spelt = files::name_of(real.strip_prefix(self.folder.canonicalize().ok()?).ok()?);
+        Some(spelt).filter(|spelt| self.earlier.lists(spelt))
+    }
+
+    fn is_plain_file(&self, path: &str) -> bool {
+        let about = |path: &str| self.folder.join(path).symlink_metadata();
+        let mut parents = path.match_indices('/').map(|(end, _)| &path[..end]);
+        parents.all(|parent| about(parent).is_ok_and(|about| about.is_dir()))
+            && about(path).is_ok_and(|about| about.is_file())
+    }
+
+    /// A file that the user has edited since is theirs to remove.
+    fn is_as_written(&self, path: &str) -> bool {
+        self.is_plain_file(path)
+            && fs::read(self.folder.join(path)).is_ok_and(|content| self.earlier.vouches_for(path, &content))
+    }
+
+    fn in_the_way(&self, path: &str) -> Error {
+        Error::new("wattsheet did not write this file, and will not replace it")
+            .in_file(files::name_of(&self.folder.join(path)))
+            .fix("move it away, or give --out another folder")
+    }
+
+    fn apply(&self, files: &Files, plan: &Plan<'_>) -> Result<()> {
+        let written = Record::of(files).filtered(|path| !plan.borrowed.contains(path));
+        let during = self.earlier.joined(&written);
+        let after = match self.writer {
+            Writer::Site => written,
+            Writer::Embeds => self.earlier.filtered(|path| files.get(path).is_none()).joined(&written),
+        };
+        let (name, during, after) = (self.writer.record_name(), during.to_text(), after.to_text());
+        // The first record covers both old and new files, so that the next build can finish an interrupted one.
+        let mut moves = vec![(name, during.as_bytes())];
+        moves.extend(&plan.changed);
+        moves.push((name, after.as_bytes()));
+        self.stage(&moves)?;
+        plan.blocking.iter().try_for_each(|path| self.remove(path))?;
+        let last = moves.len() - 1;
+        moves[..last].iter().enumerate().try_for_each(|(index, (path, _))| self.place(index, path))?;
+        plan.stale
+            .iter()
+            .filter(|path| !plan.blocking.contains(**path))
+            .try_for_each(|path| self.remove(path))?;
+        self.place(last, name)
+    }
+
+    fn staged(&self, index: usize) -> PathBuf {
+        self.folder.join(STAGING).join(index.to_string())
+    }
+
+    fn stage(&self, moves: &[(&str, &[u8])]) -> Result<()> {
+        let staging = self.folder.join(STAGING);
+        _ = fs::remove_dir_all(&staging);
+        fs::create_dir(&staging).map_err(|cause| unwritable(self.folder, &cause))?;
+        for (index, (path, content)) in moves.iter().enumerate() {
+            fs::write(self.staged(index), content)
+                .map_err(|cause| unwritable(&self.folder.join(path), &cause))?;
+        }
+        Ok(())
+    }
+
+    fn place(&self, index: usize, path: &str) -> Result<()> {
+        let target = self.folder.join(path);
+        let folder = target.parent().map_or(Ok(()), fs::create_dir_all);
+        folder
+            .and_then(|()| fs::rename(self.staged(index), &target))
+            .map_err(|cause| unwritable(&target, &cause))
+    }
+
+    /// Removes a file, and the folders that this leaves empty.
+    fn remove(&self, path: &str) -> Result<()> {
+        let target = self.folder.join(path);
+        fs::remove_file(&target).map_err(|cause| unwritable(&target, &cause))?;
+        _ = path.rmatch_indices('/').try_for_each(|(end, _)| fs::remove_dir(self.folder.join(&path[..end])));
+        Ok(())
+    }
+}

@@ -1,0 +1,66 @@
+//! Replaces the content of the user's own files: all of them or none, and each in one step.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+use wattsheet_core::{Error, Result};
+
+use super::output::unwritable;
+use crate::files;
+
+/// A file's new content, waiting beside it. Dropping it leaves the file as it was.
+pub struct Replacement {
+    /// Where any symbolic link leads, so that the link stays one.
+    target: PathBuf,
+    old: String,
+    new: NamedTempFile,
+}
+
+impl Replacement {
+    pub fn prepare(path: &Path, old: &str, new: &str) -> Result<Replacement> {
+        let prepare = || -> io::Result<Replacement> {
+            let target = path.canonicalize()?;
+            if target.metadata()?.permissions().readonly() {
+                return Err(io::ErrorKind::PermissionDenied.into());
+            }
+            Ok(Replacement { new: beside(&target, new)?, old: old.into(), target })
+        };
+        prepare().map_err(|cause| unwritable(path, &cause))
+    }
+}
+
+/// A temporary file with `content`, in the folder and with the mode and owner of `target`.
+fn beside(target: &Path, content: &str) -> io::Result<NamedTempFile> {
+    let mut file = NamedTempFile::with_prefix_in(".wattsheet-", target.parent().unwrap_or(target))?;
+    let about = target.metadata()?;
+    file.as_file_mut().write_all(content.as_bytes())?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only a privileged user may give a file away; anyone else keeps it, as with an editor.
+        _ = fchown(file.as_file(), Some(about.uid()), Some(about.gid()));
+    }
+    file.as_file().set_permissions(about.permissions())?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}
+
+/// Moves every replacement into place, and puts the earlier ones back if one cannot be.
+pub fn commit(replacements: Vec<Replacement>) -> Result<()> {
+    let is_edited = |one: &&Replacement| !fs::read(&one.target).is_ok_and(|now| now == one.old.as_bytes());
+    if let Some(edited) = replacements.iter().find(is_edited) {
+        let error = Error::new("the file changed while it was being updated").fix("run the command again");
+        return Err(error.in_file(files::name_of(&edited.target)));
+    }
+    let mut done: Vec<(PathBuf, String)> = Vec::new();
+    for Replacement { target, old, new } in replacements {
+        if let Err(failure) = new.persist(&target) {
+            done.iter().for_each(|(target, old)| _ = beside(target, old).map(|file| file.persist(target)));
+            return Err(unwritable(&target, &failure.error));
+        }
+        done.push((target, old));
+    }
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! The method page, written from the values in use.
+
+use std::rc::Rc;
+
+use serde_json::{Value, json};
+use wattsheet_core::keys::{self, Form, KeyKind};
+use wattsheet_core::number::{counted, fixed, grouped, plain, significant};
+use wattsheet_core::power::Basis;
+use wattsheet_core::{Dataset, Fact, Lengths, Result, Run, Table, naming, reference, validation};
+use wattsheet_render::Kind;
+
+use super::{Generator, name};
+use crate::library::Library;
+
+const LISTED_HARDWARE: usize = 100;
+const LISTED_WORKLOADS: usize = 30;
+
+impl Generator<'_> {
+    pub(super) fn method(&mut self, dataset: &Rc<Dataset>, library: &Library<'_>) -> Result<()> {
+        let example = self.example(dataset)?;
+        let assumptions = &self.view.assumptions;
+        let set = assumptions.set()?;
+        let mut hardware: Vec<&str> =
+            library.datasets.iter().flat_map(|dataset| dataset.hardware()).collect();
+        hardware.sort_unstable();
+        hardware.dedup();
+        let nominal = library.distinct_runs().filter(|run| run.lengths() == Lengths::Nominal).count();
+        let variables = json!({
+            "example": example,
+            "load": assumptions.load(),
+            "power_set": { "name": set.name, "date": set.date, "boundary": set.boundary.as_str(), "source": set.source },
+            "power": hardware.iter().take(LISTED_HARDWARE).filter_map(|key| self.power(key)).collect::<Value>(),
+            "assumptions": self.assumption_rows(&hardware),
+            "nominal_runs": (nominal > 0).then(|| counted(nominal, "run")),
+            "validation": self.validation(dataset),
+            "published": reference::published().map(|figure| json!({
+                "who": figure.who, "date": figure.date, "wh": plain(figure.wh), "url": figure.url, "boundary": figure.boundary,
+            })).collect::<Value>(),
+        });
+        self.page("method", "method.md", variables).map(drop)
+    }
+
+    /// The sum for the sound run that is nearest to the site's speed.
+    fn example(&mut self, dataset: &Dataset) -> Result<Value> {
+        let Ok(table) = Table::new(dataset, &self.view) else { return Ok(Value::Null) };
+        let speed: f64 = self.speed.parse().unwrap_or_default();
+        let rank = |run: &Run| {
+            (!run.rules().is_empty(), (run.number(Fact::Speed).unwrap_or(0.0) - speed).abs() as u64)
+        };
+        let Some(run) = table.rows.iter().map(|row| row.run()).min_by_key(|run| rank(run)) else {
+            return Ok(Value::Null);
+        };
+        let (alone, id) = (Rc::new(Dataset::of([run])), run.id().to_string());
+        let mut value = |column| self.figure(Kind::Value, &alone, &[("id", &id), ("column", column)]);
+        Ok(json!({
+            "workload": name(&naming::workload(run)),
+            "details": name(&naming::details(run)),
+            "tokens": run.number(Fact::Isl).zip(run.number(Fact::Osl)).map(|(input, output)| grouped(input + output)),
+            "rate": run.number(Fact::TotalRatePerGpu).map(|rate| significant(rate, 4)),
+            "gpu_seconds": run.gpu_seconds().map(|seconds| significant(seconds, 4)),
+            "kw": value("kw_per_gpu")?,
+            "wh": value("wh")?,
+            "load": value("load")?,
+        }))
+    }
+
+    fn power(&self, hardware: &str) -> Option<Value> {
+        let assumptions = &self.view.assumptions;
+        let power = assumptions.hardware_power(hardware).ok()?;
+        let basis = match power.basis {
+            Basis::Given => "given by the author",
+            Basis::Set => "the power set",
+            _ if assumptions.is_measured() => "its board rating, for runs with no measured draw",
+            _ => "its board rating, as the set lacks it",
+        };
+        Some(json!({
+            "hardware": name(hardware),
+            "stated_kw": plain(power.stated_kw),
+            "boundary": power.boundary.as_str(),
+            "facility_kw": plain(power.facility_kw),
+            "basis": basis,
+        }))
+    }
+
+    fn assumption_rows(&self, hardware: &[&str]) -> Value {
+        let view = &self.view;
+        let is_shown = |key: &&keys::Key| {
+            let is_idle_currency = key.name == "currency" && view.assumptions.price.is_none();
+            key.kind == KeyKind::Assumption
+                && key.form != Form::Family
+                && !view.value(key.name).is_empty()
+                && !is_idle_currency
+        };
+        let row = |key: &keys::Key| {
+            let unused = view.assumptions.unused(key.name, hardware).map(|unused| unused.reason);
+            json!({ "key": key.name, "value": view.value(key.name), "help": key.help, "unused": unused })
+        };
+        keys::ALL.iter().filter(is_shown).map(row).collect()
+    }
+
+    fn validation(&self, dataset: &Dataset) -> Value {
+        let held_out = validation::validate(dataset, &self.view).unwrap_or_default();
+        let row = |held: &validation::HeldOut| {
+            json!({
+                "workload": held.workload,
+                "cases": held.cases,
+                "error": fixed(held.error_percent, 1),
+                "flat_error": fixed(held.flat_error_percent, 1),
+            })
+        };
+        held_out.iter().take(LISTED_WORKLOADS).map(row).collect()
+    }
+}
