@@ -1,13 +1,21 @@
 //! End-to-end tests of the binary.
 
 mod bad_input;
+mod build;
 mod check;
 mod compare;
+mod content;
 mod docs;
+mod embed;
 mod estimate;
 mod faults;
 mod help;
+mod init;
+mod output;
 mod pasted;
 mod published;
+mod serve;
+mod sites;
 mod support;
 mod table;
+mod update;

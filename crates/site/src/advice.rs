@@ -1,6 +1,7 @@
 //! Errors advise in flags. Where the user wrote a marker or a configuration file, the advice is put in its terms.
 
 use wattsheet_core::Error;
+use wattsheet_core::keys::{self, KeyKind};
 
 /// Where the user would write a setting.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -10,40 +11,42 @@ pub(crate) enum Setting {
 }
 
 pub(crate) fn respelled(mut error: Error, setting: Setting) -> Error {
-    if !error.fix.contains("--") {
-        return error;
-    }
-    let mut words = error.fix.split(' ');
-    let (mut fix, mut place) = (Vec::new(), None);
+    let mut words = error.fix.split(' ').peekable();
+    let (mut fix, mut tables) = (Vec::new(), Vec::new());
     while let Some(word) = words.next() {
-        let (flag, table) = match word {
-            "--fill" | "--set" | "--map" | "--from" | "--lenient" => (&word[2..], "the file's [[source]]"),
-            "--kw" | "--stand-in" | "--power-set" => (&word[2..], "[assumptions]"),
-            _ => {
-                fix.push(word.to_string());
-                continue;
-            }
+        let Some((flag, table)) = word.strip_prefix("--").and_then(|flag| Some((flag, table_of(flag)?)))
+        else {
+            fix.push(word.to_string());
+            continue;
         };
-        let (key, value) = match words.clone().next().and_then(|next| next.split_once('=')) {
-            Some((name, value)) if words.next().is_some() => (format!("{flag}.{name}"), value),
-            _ => (flag.to_string(), if flag == "lenient" { "true" } else { "" }),
-        };
-        fix.push(spelled(&key, value, setting));
-        place = Some(table);
+        let argument = words.next_if(|_| flag != "lenient").unwrap_or("true");
+        let value = argument.trim_end_matches([',', ';']);
+        let (key, bare) = value
+            .split_once('=')
+            .map_or((flag.into(), value), |(name, bare)| (format!("{flag}.{name}"), bare));
+        fix.push(spelled(&key, bare, setting) + &argument[value.len()..]);
+        tables.extend(Some(table).filter(|table| !tables.contains(table)));
     }
-    let place = match (place, setting) {
-        (None, _) => String::new(),
-        (Some(table), Setting::Config) => format!(" (under {table} in wattsheet.toml)"),
-        (Some(_), Setting::Marker) => " (in the marker)".into(),
+    let place = match setting {
+        _ if tables.is_empty() => String::new(),
+        Setting::Config => format!(" (in wattsheet.toml, under {})", tables.join(" or ")),
+        Setting::Marker => " (in the marker)".into(),
     };
     error.fix = fix.join(" ") + &place;
     error
 }
 
+/// Where the configuration has the setting that `flag` gives.
+fn table_of(flag: &str) -> Option<&'static str> {
+    if matches!(flag, "fill" | "set" | "map" | "from" | "lenient") {
+        return Some("the file's [[source]]");
+    }
+    keys::ALL.iter().any(|key| key.name == flag && key.kind == KeyKind::Assumption).then_some("[assumptions]")
+}
+
 fn spelled(key: &str, value: &str, setting: Setting) -> String {
-    let is_bare = matches!(value, "true" | "N") || value.parse::<f64>().is_ok();
+    let is_bare = matches!(value, "true" | "N" | "KW") || value.parse::<f64>().is_ok();
     match setting {
-        _ if value.is_empty() => format!("`{key}`"),
         Setting::Marker => format!("{key}={value}"),
         Setting::Config if is_bare => format!("`{key} = {value}`"),
         Setting::Config => format!("`{key} = \"{value}\"`"),

@@ -1,0 +1,93 @@
+//! `wattsheet serve`, on a port of its own.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use crate::sites::{assert_has, between, result, site};
+use crate::support::{Folder, command};
+
+struct Server {
+    process: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(folder: &Folder) -> Server {
+        let mut process =
+            command(&folder.path("")).args(["serve", "--port", "0"]).stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let address =
+            lines.find_map(|line| Some(between(&line, "http://", "/").first()?.to_string())).unwrap();
+        Server { process, address }
+    }
+
+    fn request(&self, line: &str, host: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        stream.write_all(format!("{line} HTTP/1.1\r\nHost: {host}\r\n\r\n").as_bytes()).unwrap();
+        stream
+    }
+
+    fn get(&self, path: &str) -> String {
+        answer(self.request(&format!("GET {path}"), &self.address))
+    }
+
+    /// Makes a change, and waits until open pages are told to reload.
+    fn after(&self, change: impl FnOnce()) {
+        let lines =
+            BufReader::new(self.request("GET /.wattsheet/events", &self.address)).lines().map(Result::unwrap);
+        let mut versions = lines.filter(|line| line.starts_with("data:"));
+        let before = versions.next().unwrap();
+        change();
+        assert!(versions.take(8).any(|version| version != before));
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
+
+fn answer(mut stream: TcpStream) -> String {
+    let mut bytes = Vec::new();
+    stream.read_to_end(&mut bytes).unwrap();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[test]
+fn it_rebuilds_shows_an_error_and_recovers() {
+    let folder = site();
+    let server = Server::start(&folder);
+    assert!(server.address.starts_with("127.0.0.1:"));
+    assert_has(&server.get("/new.html"), &["404", "reload.js"]);
+    server.after(|| _ = folder.write("content/new.md", "<!-- wattsheet <b> -->"));
+    assert_has(&server.get("/"), &["500", "content/new.md: line 1", "&lt;b&gt;", "reload.js"]);
+    server.after(|| _ = folder.write("content/new.md", "Mended"));
+    assert_has(&server.get("/new.html?x=1"), &["200 OK", "Mended"]);
+    server.after(|| _ = folder.write("results/more.json", result("other", 10, 10.0).to_string()));
+    assert_has(&server.get("/reports/other-1k-1k.html"), &["200 OK"]);
+    assert!(!folder.path("public").exists());
+}
+
+#[test]
+fn it_serves_the_site_and_nothing_else() {
+    let folder = site();
+    folder.write("static/module.wasm", "\0asm").write("content/notes/index.md", "Notes");
+    let server = Server::start(&folder);
+    assert_has(&server.get("/module.wasm"), &["Content-Type: application/wasm"]);
+    assert_has(&server.get("/notes"), &["302", "Location: /notes/"]);
+    let absolute = format!("/{}", folder.path("wattsheet.toml").display());
+    for path in
+        ["/wattsheet.toml", "/../wattsheet.toml", "/%2e%2e/wattsheet.toml", "/results/fast.json", &absolute]
+    {
+        assert!(server.get(path).starts_with("HTTP/1.1 404"), "{path}");
+    }
+    assert!(answer(server.request("GET /", "elsewhere.example")).starts_with("HTTP/1.1 403"));
+    assert!(answer(server.request("POST /", "localhost")).starts_with("HTTP/1.1 405"));
+    let port = server.address.rsplit(':').next().unwrap();
+    folder.run(&["serve", "--port", port]).is_refused(&["--port"]);
+}
