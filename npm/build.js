@@ -8,6 +8,8 @@ import { fileURLToPath } from "node:url";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const generated = join(root, "npm", "generated");
 
+if (process.env.WATTSHEET_QUICK_WASM) console.warn("WATTSHEET_QUICK_WASM is set: do not release this package");
+
 const log = execFileSync("cargo", ["build", "--locked", "--message-format=json-render-diagnostics"], {
   cwd: root,
   encoding: "utf8",

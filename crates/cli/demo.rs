@@ -9,6 +9,9 @@ use crate::files;
 /// Where the runs are in `site-templates/`.
 pub const FOLDER: &str = "demo/data/inferencemax";
 
+/// Whose they are.
+pub const CREDIT: &str = "Benchmark results from InferenceMAX, by SemiAnalysis, December 2025.";
+
 /// Reads the demo's runs into `importer`, each with the day that it was published.
 pub fn add(importer: &mut Importer, options: &Options) -> Result<()> {
     for file in SITE_TEMPLATES.get_dir(FOLDER).into_iter().flat_map(|folder| folder.files()) {

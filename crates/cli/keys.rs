@@ -1,13 +1,15 @@
 //! The core's keys as flags.
 
 use std::marker::PhantomData;
+use std::path::Path;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use wattsheet_core::keys::{self, Form, Key, KeyKind};
-use wattsheet_core::{Result, View, notes, power};
+use wattsheet_core::{Result, USABLE_SPEED, View, notes, power};
+use wattsheet_site::{read_power_set, utf8};
 
-use crate::console;
 use crate::input::{self, InputArgs};
+use crate::{console, files};
 
 /// Says which keys a command takes, so that it never accepts one that it would ignore.
 pub trait Scope {
@@ -35,10 +37,27 @@ impl<S> KeyArgs<S> {
     /// `view` with the flags set on top.
     pub fn over(&self, mut view: View) -> Result<View> {
         for (name, value) in &self.pairs {
-            view.set(name, value)?;
+            if name == "power-set" && value.to_ascii_lowercase().ends_with(".toml") {
+                use_power_file(&mut view, value)?;
+            } else {
+                view.set(name, value)?;
+            }
         }
         Ok(view)
     }
+}
+
+fn use_power_file(view: &mut View, file: &str) -> Result<()> {
+    let set = read_power_set(file, &utf8(file, files::read(Path::new(file))?)?)?;
+    let name = set.name.clone();
+    view.assumptions.custom_sets.retain(|other| other.name != name);
+    view.assumptions.custom_sets.push(set);
+    view.set("power-set", &name)
+}
+
+/// Rewords `--at-speed` for a command that always answers at some speed.
+pub fn as_answer_speed(flag: Arg) -> Arg {
+    flag.help(format!("The least tok/s per user to answer at [default: {USABLE_SPEED}]"))
 }
 
 /// Whether a key picks runs by their own facts, as opposed to ranking or laying out rows.

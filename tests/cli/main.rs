@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod build;
+mod chart;
 mod check;
 mod compare;
 mod content;

@@ -29,7 +29,7 @@ Examples:
 /// Estimate the energy of your own query, or of a usage export
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("at-speed", |flag| flag.help("The least tok/s per user to answer at [default: 50]")))]
+#[command(mut_arg("at-speed", keys::as_answer_speed))]
 #[command(mut_args(|flag| match USAGE_KEYS.contains(&flag.get_id().as_str()) {
     true => flag.requires("usage").conflicts_with_all(QUERY_KEYS),
     false => flag,

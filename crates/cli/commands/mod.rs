@@ -1,6 +1,7 @@
 //! One module for each command. Each has its `Args`, whose `run` does the work.
 
 mod build;
+mod chart;
 mod check;
 mod compare;
 mod completions;
@@ -29,6 +30,7 @@ pub enum Command {
     Check(check::Args),
     Compare(compare::Args),
     Estimate(estimate::Args),
+    Chart(chart::Args),
     Power(power::Args),
     Init(init::Args),
     Serve(serve::Args),
@@ -45,6 +47,7 @@ impl Command {
             Command::Check(args) => args.run(),
             Command::Compare(args) => args.run(),
             Command::Estimate(args) => args.run(),
+            Command::Chart(args) => args.run(),
             Command::Power(args) => args.run(),
             Command::Init(args) => args.run(),
             Command::Serve(args) => args.run(),

@@ -1,0 +1,57 @@
+//! `wattsheet chart`: an SVG.
+
+use wattsheet_core::compare::Sides;
+use wattsheet_core::keys::Key;
+use wattsheet_core::{Dataset, Result};
+use wattsheet_render::svg;
+
+use super::Status;
+use crate::input::InputArgs;
+use crate::keys::{self, KeyArgs, Scope};
+use crate::{console, demo};
+
+const EXAMPLES: &str = "\
+Examples:
+  wattsheet chart --demo --model gptoss > frontier.svg
+  wattsheet chart results/ --chart bars --at-speed 50 > bars.svg
+  wattsheet chart before.json after.json --chart compare > change.svg";
+
+/// Draw an SVG: energy against speed, bars at a speed, before and after, or over time
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("at-speed", keys::as_answer_speed))]
+pub struct Args {
+    /// Whose data it is, for the caption
+    #[arg(long, value_name = "TEXT")]
+    credit: Option<String>,
+
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    keys: KeyArgs<Self>,
+}
+
+impl Scope for Args {
+    fn takes(key: &Key) -> bool {
+        keys::is_filter(key) || keys::is_power(key) || matches!(key.name, "chart" | "baseline" | "at-speed")
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let view = self.keys.view_for(&self.input)?;
+        let credit = self.credit.as_deref().unwrap_or(if self.input.demo { demo::CREDIT } else { "" });
+        let draw = |dataset: &Dataset, sides: Sides| {
+            console::print(svg::chart(dataset, &view, sides, credit)?)?;
+            keys::warn_of_assumptions(&view, &dataset.hardware());
+            Ok(Status::Done)
+        };
+        if view.value("chart") == "compare" {
+            let loaded = self.input.load_sides()?;
+            draw(&loaded.dataset, loaded.sides())
+        } else {
+            draw(&self.input.load()?, Sides::Detect)
+        }
+    }
+}
