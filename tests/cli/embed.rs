@@ -56,6 +56,16 @@ fn no_snippet_holds_what_a_hosts_templates_would_run() {
 }
 
 #[test]
+fn by_default_it_names_its_files_and_brings_a_method_page() {
+    let folder = site();
+    let snippet = embed(&folder, &["--out", "up"]).succeeds().stdout;
+    assert_has(&text(&snippet), &["Data: fast.json, slow.json."]);
+    let method = folder.read(&format!("up/{}", between(&snippet, "<a href=\"", "\"")[0]));
+    assert_has(&text(&method), &["GPU seconds", "provider's bill"]);
+    assert!(between(&method, "<a href=\"", "\"").iter().all(|link| link.starts_with("https://")));
+}
+
+#[test]
 fn static_embeds_carry_their_assumptions() {
     let folder = site();
     embed(&folder, &["--mode", "static", "--utilization", "0.5"]).succeeds().prints(&[

@@ -30,6 +30,15 @@ fn it_starts_from_the_users_results_and_keeps_their_facts() {
 }
 
 #[test]
+fn the_demo_is_an_ordinary_site() {
+    let folder = Folder::new();
+    folder.run(&["init", "--demo"]).succeeds();
+    folder.run(&["build", "--format", "md"]).succeeds();
+    folder.run(&["build", "--format", "md", "--demo", "--out", "demo"]).succeeds();
+    assert!(tree(&folder.path("public")) == tree(&folder.path("demo")));
+}
+
+#[test]
 fn it_overwrites_nothing() {
     let folder = Folder::new();
     folder.write("content/index.md", "# Mine").write(".gitignore", "mine");

@@ -70,6 +70,10 @@ fn it_rebuilds_shows_an_error_and_recovers() {
     assert_has(&server.get("/new.html?x=1"), &["200 OK", "Mended"]);
     server.after(|| _ = folder.write("results/more.json", result("other", 10, 10.0).to_string()));
     assert_has(&server.get("/reports/other-1k-1k.html"), &["200 OK"]);
+    server.after(|| std::fs::rename(folder.path("wattsheet.toml"), folder.path("away")).unwrap());
+    assert_has(&server.get("/"), &["500"]);
+    server.after(|| std::fs::rename(folder.path("away"), folder.path("wattsheet.toml")).unwrap());
+    assert_has(&server.get("/"), &["200 OK"]);
     assert!(!folder.path("public").exists());
 }
 

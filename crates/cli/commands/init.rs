@@ -33,8 +33,8 @@ pub struct Args {
     #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
     files: Vec<PathBuf>,
 
-    /// Start from all the built-in InferenceMAX runs
-    #[arg(long)]
+    /// Start from a copy of the demo site
+    #[arg(long, conflicts_with = "files")]
     demo: bool,
 
     #[command(flatten)]
@@ -52,15 +52,14 @@ impl Args {
                 Error::new("there is a site here already").fix("name a new folder, or run `wattsheet serve`");
             return Err(error.in_file(files::name_of(&folder.join(CONFIG_FILE))));
         }
-        let mut starter = Files::default();
-        let own = self.own_results(&folder, &mut starter)?;
-        self.add_starter(&own, &mut starter);
+        let mut starter = if self.demo { publish::embedded("demo") } else { self.starter(&folder)? };
+        add_repository_files(&mut starter);
         write_new(&folder, &starter)?;
         let name = files::name_of(&folder);
         let argument =
             if name == "." { String::new() } else { format!(" {}", wattsheet_render::escape::shell(&name)) };
         console::say(&format!(
-            "Wrote a starter site to {name}. Results go in {OWN_FOLDER}/ and prose in content/."
+            "Wrote a starter site to {name}. Its settings are in {CONFIG_FILE}, and its pages in content/."
         ));
         console::say(&format!(
             "Preview it:  wattsheet serve{argument} --open\nBuild it:    wattsheet build{argument}"
@@ -88,26 +87,33 @@ impl Args {
         Ok(source)
     }
 
-    fn add_starter(&self, own: &Source, starter: &mut Files) {
-        let templates = publish::embedded("starter");
-        let text = |path| String::from_utf8_lossy(templates.get(path).unwrap_or_default()).into_owned();
-        let mut config = text(CONFIG_FILE).replace("@FILES@", &own.files_as_toml()) + &own.reading_as_toml();
-        if self.demo || self.files.is_empty() {
-            config += &text("sample-source.toml");
-            let samples = publish::embedded(crate::demo::FOLDER);
-            for (name, content) in samples.iter().filter(|(name, _)| self.demo || *name == SAMPLE) {
-                starter.insert(format!("sample/{name}"), content.to_vec());
-            }
+    fn starter(&self, folder: &Path) -> Result<Files> {
+        let pages = publish::embedded("starter/content");
+        let mut starter: Files =
+            pages.iter().map(|(name, text)| (format!("content/{name}"), text.to_vec())).collect();
+        let own = self.own_results(folder, &mut starter)?;
+        let mut config =
+            template(CONFIG_FILE).replace("@FILES@", &own.files_as_toml()) + &own.reading_as_toml();
+        if self.files.is_empty() {
+            config += &template("sample-source.toml");
+            let sample = publish::embedded(crate::demo::FOLDER).read(SAMPLE)?;
+            starter.insert(format!("sample/{SAMPLE}"), sample);
         }
-        let workflow = text("github/workflows/pages.yml").replace("@VERSION@", env!("CARGO_PKG_VERSION"));
         starter.insert(CONFIG_FILE, config.into_bytes());
-        starter.insert(".github/workflows/pages.yml", workflow.into_bytes());
-        starter.insert(".gitignore", text("gitignore").into_bytes());
         starter.insert(format!("{OWN_FOLDER}/.gitkeep"), Vec::new());
-        for (path, content) in templates.iter().filter(|(path, _)| path.starts_with("content/")) {
-            starter.insert(path, content.to_vec());
-        }
+        Ok(starter)
     }
+}
+
+fn template(path: &str) -> String {
+    String::from_utf8_lossy(publish::embedded("starter").get(path).unwrap_or_default()).into_owned()
+}
+
+/// Their templates have no leading dot, so that they do not act on the repository that holds them.
+fn add_repository_files(starter: &mut Files) {
+    let workflow = template("github/workflows/pages.yml").replace("@VERSION@", env!("CARGO_PKG_VERSION"));
+    starter.insert(".github/workflows/pages.yml", workflow.into_bytes());
+    starter.insert(".gitignore", template("gitignore").into_bytes());
 }
 
 /// The name that a file or folder has in the site. One from elsewhere is copied into `home`.

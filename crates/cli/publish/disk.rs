@@ -70,11 +70,14 @@ impl Disk {
         if located.as_os_str().is_empty() { ".".into() } else { located }
     }
 
-    fn note(&self, path: &str) -> (PathBuf, Stamp) {
-        let path = self.locate(path);
-        let now = stamp(&path);
-        self.stamps.borrow_mut().entry(path.clone()).or_insert(now);
-        (path, now)
+    /// Counts a file among the inputs, and tells whether it exists.
+    pub fn watch(&self, path: &Path) -> bool {
+        if self.is_in_memory {
+            return false;
+        }
+        let now = stamp(path);
+        self.stamps.borrow_mut().entry(path.into()).or_insert(now);
+        now.is_some()
     }
 
     fn walk(&self, folder: &str, depth: usize) -> Result<Vec<String>> {
@@ -123,7 +126,7 @@ impl Project for Disk {
     }
 
     fn has(&self, path: &str) -> bool {
-        self.memory.has(path) || (!self.is_in_memory && self.note(path).1.is_some())
+        self.memory.has(path) || self.watch(&self.locate(path))
     }
 
     fn has_folder(&self, path: &str) -> bool {
@@ -131,6 +134,11 @@ impl Project for Disk {
     }
 
     fn open(&self, path: &str) -> Result<(Box<dyn Read + '_>, Option<u64>)> {
-        if self.memory.has(path) { self.memory.open(path) } else { files::content(&self.note(path).0, path) }
+        if self.memory.has(path) {
+            return self.memory.open(path);
+        }
+        let located = self.locate(path);
+        self.watch(&located);
+        files::content(&located, path)
     }
 }

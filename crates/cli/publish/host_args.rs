@@ -1,6 +1,7 @@
 //! The arguments that say where an embed will live, for `embed` and `update`.
 
 use clap::{Args, ValueHint};
+use wattsheet_core::Result;
 use wattsheet_site::Host;
 
 /// Where the files will be, and whom to credit.
@@ -20,9 +21,9 @@ pub struct HostArgs {
 }
 
 /// Calls `work` with a host that has its files at `url`.
-pub fn with_host<T>(url: String, work: impl FnOnce(Host<'_>) -> T) -> T {
+pub fn with_host<T>(url: String, work: impl FnOnce(Host<'_>) -> Result<T>) -> Result<T> {
     let (assets, frame) = (crate::embedded::assets(), super::embedded("frame"));
-    let mut host = Host::new(&assets, &frame);
+    let mut host = Host::new(&assets, &frame, &super::embedded("theme"))?;
     host.url = url;
     work(host)
 }

@@ -6,7 +6,7 @@ use clap::{Args, ValueHint};
 use wattsheet_core::keys::{Key, KeyKind};
 use wattsheet_core::{Error, Result};
 use wattsheet_import::Options;
-use wattsheet_site::{Build, CONFIG_FILE, Config, Format, Project, Site, Source};
+use wattsheet_site::{Build, CONFIG_FILE, Config, Format, Site, Source};
 
 use super::disk::Disk;
 use super::{Progress, add_flags};
@@ -79,6 +79,11 @@ impl SiteArgs {
             Input::Demo => disk = Disk::in_memory(super::embedded("demo")),
             Input::Folder(folder) => disk = Disk::new(folder),
             Input::Results => {
+                let is_file =
+                    |path: &&PathBuf| !files::is_standard_input(path) && !files::name_of(path).contains('*');
+                for path in self.paths.iter().filter(is_file) {
+                    path.metadata().map_err(|cause| files::unreadable(&files::name_of(path), &cause))?;
+                }
                 for path in self.paths.iter().filter(|path| files::is_standard_input(path)).take(1) {
                     disk.memory.insert(files::name_of(path), files::read(path)?);
                 }
@@ -96,12 +101,15 @@ impl SiteArgs {
     }
 
     pub fn build(&self, disk: &Disk, format: Format) -> Result<Site> {
+        // However early the build fails, a preview must notice when these come back or change.
+        disk.watch(&disk.root().join(CONFIG_FILE));
+        self.reading.power_log.iter().for_each(|log| _ = disk.watch(log));
         let results_only = matches!(self.input()?, Input::Results);
         let flags = self.reading.options()?;
         let mut config = if results_only { Config::default() } else { Config::read(disk)? };
         config.sources.iter_mut().for_each(|source| add_flags(&mut source.options, &flags));
         if results_only {
-            config.sources = self.sources(disk, flags.clone())?;
+            config.sources = self.sources(flags.clone())?;
         }
         config.view = self.keys.over(super::starting_view(&config, &flags)?)?;
         config.title = self.title.clone().unwrap_or(config.title);
@@ -114,14 +122,10 @@ impl SiteArgs {
         build.run()
     }
 
-    fn sources(&self, disk: &Disk, flags: Options) -> Result<Vec<Source>> {
+    fn sources(&self, flags: Options) -> Result<Vec<Source>> {
         let mut sources = if self.demo { super::demo_sources()? } else { Vec::new() };
         sources.iter_mut().for_each(|source| add_flags(&mut source.options, &flags));
         let names: Vec<String> = self.paths.iter().map(|path| files::name_of(path)).collect();
-        let is_missing = |name: &&String| !disk.has(name) && !disk.has_folder(name) && !name.contains('*');
-        if let Some(missing) = names.iter().find(is_missing) {
-            return Err(files::unreadable(missing, &std::io::ErrorKind::NotFound.into()));
-        }
         let mut own = Source::new(names, flags);
         own.name = "Result files".into();
         sources.push(own);

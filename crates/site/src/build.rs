@@ -10,7 +10,7 @@ use crate::content::{CONTENT, Page};
 use crate::figure::Figures;
 use crate::generated::Generator;
 use crate::layout::Layout;
-use crate::library::Library;
+use crate::library::{Library, Request};
 use crate::project::{Files, Project, visible_files};
 use crate::theme::{self, Templates};
 use crate::{Listener, links};
@@ -87,6 +87,10 @@ impl<'a> Build<'a> {
         let authored = if self.results_only { &nothing } else { self.project };
         let templates = Templates::new(self.theme, authored)?;
         let mut library = Library::new(self.project, &self.config.sources, self.listener)?;
+        if library.has_report() {
+            // First, so that a fault in a source is not blamed on whichever marker happens to need it.
+            library.load(&Request::default())?;
+        }
         let mut figures = Figures::default();
         let (markdown, attachments) =
             visible_files(authored, CONTENT, usize::MAX)?.into_iter().partition(|path| path.ends_with(".md"));

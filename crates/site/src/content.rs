@@ -50,10 +50,8 @@ impl Page {
         for marker in &markers {
             markdown += &text[done..marker.opening.start];
             let figure = Figure::of_marker(marker, file, base, library)?;
-            figure
-                .doubts()
-                .iter()
-                .for_each(|doubt| library.listener.warn(&format!("{file}: {}: {doubt}", place(marker.line))));
+            let doubt = figure.doubt().map(|doubt| format!("{file}: {}: {doubt}", place(marker.line)));
+            figure.idle_assumptions().into_iter().chain(doubt).for_each(|note| library.listener.warn(&note));
             let is_block = figure.is_block();
             let token = figures.add(figure);
             markdown += &if is_block { paragraph(&token, &text, marker)? } else { token };

@@ -7,10 +7,12 @@ use wattsheet_render::assets::{EMBED_SCRIPT, FOLDER};
 use wattsheet_render::{Assets, Kind, escape};
 
 use crate::figure::Figure;
+use crate::generated::general_method;
 use crate::library::Runs;
 use crate::paths;
 use crate::project::Files;
 use crate::runtime::add_assets;
+use crate::theme::Templates;
 
 /// What a host page gets to work with, and where.
 #[non_exhaustive]
@@ -22,6 +24,8 @@ pub struct Host<'a> {
     assets: &'a Assets,
     /// `page.html`, `page.js` and `host.js`: an iframe's page and the two scripts that fit its height.
     frame: &'a Files,
+    /// The method as HTML, for figures whose author names no page of their own.
+    method: String,
 }
 
 /// Text for a page, and the files that it needs.
@@ -39,9 +43,18 @@ pub struct Embedded {
 }
 
 impl<'a> Host<'a> {
-    /// A host that takes Markdown, with the files beside its page.
-    pub fn new(assets: &'a Assets, frame: &'a Files) -> Self {
-        Host { url: String::new(), wants_html: false, assets, frame }
+    /// A host that takes Markdown, with the files beside its page. `theme` is a site's built-in one.
+    pub fn new(assets: &'a Assets, frame: &'a Files, theme: &Files) -> Result<Self> {
+        let method = general_method(&Templates::new(theme, &Files::default())?)?;
+        Ok(Host { url: String::new(), wants_html: false, assets, frame, method })
+    }
+
+    /// The path of the method's page, which goes with the script.
+    fn add_method(&self, out: &mut Embedded) -> String {
+        let page = self.page(&self.method, "");
+        let path = paths::hashed(&format!("{FOLDER}/method.html"), page.as_bytes());
+        out.runtime.insert(&path, page.into_bytes());
+        path
     }
 
     fn address(&self, path: &str) -> String {
@@ -72,7 +85,7 @@ impl<'a> Host<'a> {
         with_script: bool,
         out: &mut Embedded,
     ) -> Result<String> {
-        let mut lines = elements(figures)?;
+        let mut lines = elements(figures, &self.address(&self.add_method(out)))?;
         if with_script {
             add_assets(&self.assets.embed_files, &mut out.runtime);
             lines.push(self.script(EMBED_SCRIPT));
@@ -83,6 +96,7 @@ impl<'a> Host<'a> {
     /// An iframe of a page that has `figures`, and the script that fits its height.
     pub(crate) fn iframe(&self, figures: &[Figure], out: &mut Embedded) -> Result<String> {
         add_assets(&self.assets.embed_files, &mut out.runtime);
+        let content = elements(figures, paths::file_name(&self.add_method(out)))?.join("\n");
         let mut add = |name: &str, content: String| {
             let path = paths::hashed(&format!("{FOLDER}/{name}"), content.as_bytes());
             out.files.insert(&path, content.into_bytes());
@@ -92,7 +106,7 @@ impl<'a> Host<'a> {
             (add("frame.js", self.frame_part("page.js")), add("fit.js", self.frame_part("host.js")));
         let scripts = [EMBED_SCRIPT, &inner]
             .map(|path| format!(r#"<script src="{}" defer></script>"#, paths::file_name(path)));
-        let page = self.address(&add("frame.html", self.page(figures, &scripts.join("\n"))?));
+        let page = self.address(&add("frame.html", self.page(&content, &scripts.join("\n"))));
         let iframe = format!(
             r#"<iframe src="{}" title="{TITLE}" width="100%" height="{FIRST_HEIGHT}" frameborder="0" loading="lazy" allow="clipboard-write" data-wattsheet></iframe>"#,
             escape::html(&page)
@@ -100,10 +114,10 @@ impl<'a> Host<'a> {
         Ok(block(&[iframe, self.script(&outer)]))
     }
 
-    fn page(&self, figures: &[Figure], scripts: &str) -> Result<String> {
+    fn page(&self, content: &str, scripts: &str) -> String {
         let page = self.frame_part("page.html").replace("$title", TITLE);
         let (before, after) = page.split_once("$figures").unwrap_or((&page, ""));
-        Ok([before, &elements(figures)?.join("\n"), &after.replace("$scripts", scripts)].concat())
+        [before, content, &after.replace("$scripts", scripts)].concat()
     }
 
     fn frame_part(&self, name: &str) -> String {
@@ -115,8 +129,8 @@ const TITLE: &str = "Energy per query";
 /// In pixels, until the page reports its own, or for good on a host that drops scripts.
 const FIRST_HEIGHT: usize = 640;
 
-fn elements(figures: &[Figure]) -> Result<Vec<String>> {
-    figures.iter().map(|figure| figure.located(figure.element().embed_html())).collect()
+fn elements(figures: &[Figure], method_url: &str) -> Result<Vec<String>> {
+    figures.iter().map(|figure| figure.located(figure.linked_to(method_url).embed_html())).collect()
 }
 
 /// Markdown leaves alone what opens with `<div>` and has no blank line.
@@ -165,13 +179,22 @@ impl Embed {
             return Err(Error::new("a self-contained page has no other mode").fix("leave out --mode"));
         }
         let (figures, out) = self.start()?;
-        Ok(Embedded { text: host.page(&figures, &host.assets.inline_script)?, ..out })
+        let mut content = elements(&figures, "#method")?.join("\n");
+        if self.method_url.is_empty() {
+            content += &format!(
+                "\n<details><summary>Method</summary><div id=\"method\">{}</div></details>",
+                host.method
+            );
+        }
+        Ok(Embedded { text: host.page(&content, &host.assets.inline_script), ..out })
     }
 
     fn start(&self) -> Result<(Vec<Figure>, Embedded)> {
         let mut figure = self.figure.clone();
         (figure.about.credit, figure.about.method_url) = (self.credit.clone(), self.method_url.clone());
-        let out = Embedded { warnings: figure.doubts(), ..Embedded::default() };
+        figure.credit_files();
+        let warnings = figure.idle_assumptions().into_iter().chain(figure.doubt()).collect();
+        let out = Embedded { warnings, ..Embedded::default() };
         let controls = self.with_controls.then(|| Figure::controls(&figure.view, &[&figure])).transpose()?;
         Ok((controls.into_iter().chain([figure]).collect(), out))
     }

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use wattsheet_core::keys::KeyKind;
-use wattsheet_core::{Dataset, Error, Result, Table, View, notes};
+use wattsheet_core::number::counted;
+use wattsheet_core::{Dataset, Error, Fact, Result, Table, View, notes};
 use wattsheet_render::element::power_samples;
-use wattsheet_render::{About, Element, Kind, escape, report};
+use wattsheet_render::{About, Element, Kind, escape};
 
 use crate::advice::{Setting, respelled};
 use crate::library::{Library, Request, Runs};
@@ -13,6 +14,8 @@ use crate::marker::Marker;
 use crate::source::Source;
 use crate::text::place;
 use crate::{paths, slot};
+
+const CREDITED_FILES: usize = 3;
 
 #[derive(Clone)]
 pub(crate) struct Figure {
@@ -77,6 +80,7 @@ impl Figure {
                 &mut figure.located(figure.dataset.selected(&figure.view))?.into_iter(),
             ));
         }
+        samples.retain(|run| !run.text(Fact::Hardware).is_empty());
         let runs = Runs {
             dataset: Rc::new(Dataset::of(power_samples(&mut samples.into_iter()))),
             ..Runs::default()
@@ -98,7 +102,7 @@ impl Figure {
 
     /// Whether a reader's assumptions could change it.
     pub fn uses_power(&self) -> bool {
-        !self.dataset.runs().is_empty() && !shows_comparison(self.kind, &self.view)
+        self.dataset.runs().iter().any(|run| !run.text(Fact::Hardware).is_empty())
     }
 
     /// Whether it has a panel of its own when it is embedded alone.
@@ -109,6 +113,15 @@ impl Figure {
     pub fn element(&self) -> Element<'_> {
         let mut element = Element::new(self.kind, &self.dataset, &self.view);
         element.about = self.about.clone();
+        element
+    }
+
+    /// The element, with a link to `method_url` unless its author gave another.
+    pub fn linked_to(&self, method_url: &str) -> Element<'_> {
+        let mut element = self.element();
+        if element.about.method_url.is_empty() {
+            element.about.method_url = method_url.into();
+        }
         element
     }
 
@@ -130,7 +143,9 @@ impl Figure {
                 .split_once("<title>")
                 .and_then(|(_, rest)| rest.split_once("</title>"))
                 .map_or("", |(title, _)| title);
-            text = format!("![{}]({})\n\n{text}", escape::markdown(title), save_chart(svg.clone()));
+            // The picture of a comparison has all its figures written on it.
+            let figures = if shows_comparison(self.kind, &self.view) { "" } else { &text };
+            text = format!("![{}]({})\n\n{figures}", escape::markdown(title), save_chart(svg.clone()));
         }
         if self.is_block() && !text.is_empty() && !self.about.method_url.is_empty() {
             text += &format!("\n[Method](<{}>)\n", escape::html(&self.about.method_url));
@@ -138,23 +153,36 @@ impl Figure {
         Ok(text.trim_end().into())
     }
 
-    /// What its author should know before publishing it: keys that do nothing, and for a bare value, which has no
-    /// caption to say so, what it assumes and which checks its runs fail.
-    pub fn doubts(&self) -> Vec<String> {
-        let Ok(table) = Table::first(&self.dataset, &self.view, if self.is_block() { 1 } else { usize::MAX })
-        else {
-            return Vec::new();
-        };
-        let mut doubts = notes::on_assumptions(&self.view, &self.dataset.hardware());
-        doubts.retain(|_| self.uses_power());
-        if !self.is_block() && table.rows.iter().any(|row| row.rules().has_error()) {
-            doubts.extend(
-                report::table_notes(&table)
-                    .into_iter()
-                    .map(|note| format!("this value rests on doubtful runs. {note}")),
-            );
+    /// Assumptions that have no effect on it, or look mistaken.
+    pub fn idle_assumptions(&self) -> Vec<String> {
+        if self.uses_power() {
+            notes::on_assumptions(&self.view, &self.dataset.hardware())
+        } else {
+            Vec::new()
         }
-        doubts
+    }
+
+    /// A value has no caption to say that its runs fail a check, so its author is told.
+    pub fn doubt(&self) -> Option<String> {
+        let table = (!self.is_block()).then(|| Table::new(&self.dataset, &self.view).ok())??;
+        let has_error = table.rows.iter().any(|row| row.rules().has_error());
+        has_error.then(|| {
+            format!("this value rests on doubtful runs. {}", notes::on_findings(&table.rows).join(" "))
+        })
+    }
+
+    /// Credits the files themselves, if nobody else is.
+    pub fn credit_files(&mut self) {
+        let mut names: Vec<&str> =
+            self.dataset.runs().iter().map(|run| paths::file_name(&run.source().file)).collect();
+        names.dedup();
+        if self.about.credit.is_empty() {
+            self.about.credit = if names.len() > CREDITED_FILES {
+                counted(names.len(), "result file")
+            } else {
+                names.join(", ")
+            };
+        }
     }
 }
 

@@ -189,7 +189,7 @@ impl<'a> Layout<'a> {
         blocks.extend(
             self.credits()
                 .iter()
-                .filter_map(|credit| Some(escape::markdown(credit["text"].as_str()?).into_owned())),
+                .filter_map(|credit| Some(format!("Data: {}", escape::markdown(credit["text"].as_str()?)))),
         );
         Ok(markdown::without_spare_lines(&blocks.join("\n\n")) + "\n")
     }

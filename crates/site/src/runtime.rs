@@ -47,10 +47,7 @@ impl LivePage<'_> {
 
     pub fn element(&mut self, figure: &Figure) -> Result<String> {
         let figure = figure.among(&self.figures)?;
-        let mut element = figure.element();
-        if element.about.method_url.is_empty() {
-            element.about.method_url = format!("{}method.html", self.root);
-        }
+        let mut element = figure.linked_to(&format!("{}method.html", self.root));
         if figure.is_block() {
             let count = self.counts.entry(figure.kind.name()).or_default();
             *count += 1;

@@ -73,8 +73,9 @@ impl<'a> Update<'a> {
                 let block = if content.is_empty() { "\n".into() } else { format!("\n\n{content}\n\n") };
                 content = markdown::indented(&block, &margin, line_end);
             }
-            let doubts = figure.doubts().into_iter().chain(opens_a_line(figure, text, marker));
+            let doubts = figure.doubt().into_iter().chain(opens_a_line(figure, text, marker));
             post.out.warnings.extend(doubts.map(|doubt| format!("{}: {doubt}", place(marker.line))));
+            figure.idle_assumptions().iter().for_each(|note| self.listener.warn(note));
             changed_lines.extend((text[inside.clone()] != content).then_some(marker.line));
             new.extend([&text[done..inside.start], &content]);
             done = inside.end;
@@ -95,6 +96,7 @@ impl<'a> Update<'a> {
                     own.clone_from(default);
                 }
             }
+            figure.credit_files();
             figure.about.files.clear();
             Ok(figure)
         };

@@ -11,9 +11,13 @@ use wattsheet_render::Kind;
 
 use super::{Generator, name};
 use crate::library::Library;
+use crate::markdown;
+use crate::theme::Templates;
 
 const LISTED_HARDWARE: usize = 100;
 const LISTED_WORKLOADS: usize = 30;
+/// In tok/s. Among runs this near the speed, the simplest makes the best example.
+const NEAR_SPEED: f64 = 5.0;
 
 impl Generator<'_> {
     pub(super) fn method(&mut self, dataset: &Rc<Dataset>, library: &Library<'_>) -> Result<()> {
@@ -33,9 +37,7 @@ impl Generator<'_> {
             "assumptions": self.assumption_rows(&hardware),
             "nominal_runs": (nominal > 0).then(|| counted(nominal, "run")),
             "validation": self.validation(dataset),
-            "published": reference::published().map(|figure| json!({
-                "who": figure.who, "date": figure.date, "wh": plain(figure.wh), "url": figure.url, "boundary": figure.boundary,
-            })).collect::<Value>(),
+            "published": published(),
         });
         self.page("method", "method.md", variables).map(drop)
     }
@@ -45,7 +47,8 @@ impl Generator<'_> {
         let Ok(table) = Table::new(dataset, &self.view) else { return Ok(Value::Null) };
         let speed: f64 = self.speed.parse().unwrap_or_default();
         let rank = |run: &Run| {
-            (!run.rules().is_empty(), (run.number(Fact::Speed).unwrap_or(0.0) - speed).abs() as u64)
+            let distance = (run.number(Fact::Speed).unwrap_or(0.0) - speed).abs() / NEAR_SPEED;
+            (!run.rules().is_empty(), distance as u64, run.text(Fact::Features).len())
         };
         let Some(run) = table.rows.iter().map(|row| row.run()).min_by_key(|run| rank(run)) else {
             return Ok(Value::Null);
@@ -110,4 +113,19 @@ impl Generator<'_> {
         };
         held_out.iter().take(LISTED_WORKLOADS).map(row).collect()
     }
+}
+
+fn published() -> Value {
+    let row = |figure: reference::Published| {
+        let reference::Published { who, date, url, boundary, .. } = figure;
+        json!({ "who": who, "date": date, "wh": significant(figure.wh, 2), "url": url, "boundary": boundary })
+    };
+    reference::published().map(row).collect()
+}
+
+/// The method page's HTML without any site's runs or assumptions.
+pub(crate) fn general_method(templates: &Templates) -> Result<String> {
+    let text = templates.render("method.md", &json!({ "content": "", "published": published() }))?;
+    let page = markdown::render(&text, "", &|_| false);
+    Ok(page.lead + &page.body)
 }

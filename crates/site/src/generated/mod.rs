@@ -15,6 +15,7 @@ use wattsheet_core::number::{counted, plain};
 use wattsheet_core::{Dataset, Result, Table, View, notes};
 use wattsheet_render::{Kind, csv, json, report};
 
+pub(crate) use self::method::general_method;
 use crate::advice::{Setting, respelled};
 use crate::build::{Build, Format};
 use crate::content::Page;
@@ -26,6 +27,10 @@ use crate::theme::Templates;
 
 /// Keys that shape one table. The rest of a site's selection holds for all its generated figures.
 const TABLE_KEYS: [&str; 6] = ["id", "sort", "limit", "columns", "frontier", "at-speed"];
+
+/// The stem of the page and the downloads that hold every run.
+const ALL_RUNS: &str = "runs";
+const MOST_RUNS_IN_EVERY_FORMAT: usize = 20_000;
 
 /// The author's pages have rank 0 unless they give a `weight`.
 const NAVIGATION: [(&str, &str, f64); 6] = [
@@ -81,13 +86,13 @@ impl<'a> Generator<'a> {
             self.all = library.load(&Request::default())?;
             let named = self.build.command_files.clone().unwrap_or(self.all.command_files.clone());
             // The download reads back without loss, whatever it took to read the author's files.
-            self.all.command_files = if named.is_empty() { "runs.json".into() } else { named };
+            self.all.command_files = if named.is_empty() { "runs.csv".into() } else { named };
             let all = &Rc::clone(&self.all.dataset);
             self.build.listener.step("working out the energy");
             notes::on_assumptions(&self.view, &all.hardware())
                 .iter()
                 .for_each(|note| self.build.listener.warn(note));
-            downloads = self.downloads("runs", all, &self.whole_view()?)?;
+            downloads = self.downloads(ALL_RUNS, all, &self.whole_view()?)?;
             self.report_pages(all, &downloads)?;
         }
         if let Some(dataset) =
@@ -125,13 +130,16 @@ impl<'a> Generator<'a> {
     /// Writes a view's runs beside the page at `stem`, and lists the files for a template in the same folder.
     fn downloads(&mut self, stem: &str, dataset: &Dataset, view: &View) -> Result<Value> {
         let table = Table::new(dataset, view)?;
-        let mut formats = vec![
-            ("CSV", "csv", csv::table(&table, view)),
-            ("JSON", "json", json::table(&table, dataset.skipped()).to_string()),
-        ];
-        if self.build.format == Format::Html {
-            formats.insert(0, ("Markdown", "md", report::table(&table).markdown()));
+        // The reports have the same runs, so a large site does without a second copy of its bulkiest formats.
+        let is_bulky = stem == ALL_RUNS && table.rows.len() > MOST_RUNS_IN_EVERY_FORMAT;
+        let mut formats = Vec::new();
+        if self.build.format == Format::Html && !is_bulky {
+            formats.push(("Markdown", "md", report::table(&table).markdown()));
         }
+        formats.push(("CSV", "csv", csv::table(&table, view)));
+        formats.extend(
+            (!is_bulky).then(|| ("JSON", "json", json::table(&table, dataset.skipped()).to_string())),
+        );
         let write = |(title, extension, content): (&str, &str, String)| {
             let path = format!("{stem}.{extension}");
             let url = paths::url(if stem.starts_with("reports/") { paths::file_name(&path) } else { &path });

@@ -12,7 +12,7 @@ use super::{Generator, beyond};
 
 const MODELS: usize = 4;
 const LISTED_REPORTS: usize = 30;
-const SPEED_COLUMNS: &str = "workload,details,speed,wh,wh_half";
+const SPEED_COLUMNS: &str = "workload,hardware,speed,wh,wh_half";
 
 impl Generator<'_> {
     /// `variables` already has the table of every run.

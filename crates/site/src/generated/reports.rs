@@ -8,7 +8,7 @@ use wattsheet_core::number::{counted, grouped};
 use wattsheet_core::{Dataset, Fact, Result, Run, Table, history, notes, reference};
 use wattsheet_render::Kind;
 
-use super::{Generator, beyond, name, run_count};
+use super::{ALL_RUNS, Generator, beyond, name, run_count};
 use crate::figure::Figure;
 use crate::text::{fingerprint, slug};
 
@@ -125,12 +125,12 @@ impl Generator<'_> {
         let selected =
             if kept.len() == all.runs().len() { Rc::clone(all) } else { Rc::new(Dataset::of(kept)) };
         let reports = Report::all(selected.runs());
-        let runs_table =
-            self.table_with_csv(Figure::new(Kind::Table, &self.all, self.build.config.view.clone()), "runs");
+        let runs_table = self
+            .table_with_csv(Figure::new(Kind::Table, &self.all, self.build.config.view.clone()), ALL_RUNS);
         let runs =
             json!({ "runs_table": runs_table, "downloads": downloads, "run_count": run_count(&selected) });
         self.overview(&selected, &reports, runs.clone())?;
-        self.page("runs", "runs.md", runs)?;
+        self.page(ALL_RUNS, "runs.md", runs)?;
         self.list(&reports, &selected)?;
         reports.iter().try_for_each(|report| self.report(report))?;
         if self.view.selection.latest {
