@@ -25,7 +25,7 @@ pub fn fixed(value: f64, decimals: usize) -> String {
         digits[start] = b'0' + (rest % 10) as u8;
         rest /= 10;
     }
-    digits[start..].iter().map(|&digit| char::from(digit)).collect()
+    str::from_utf8(&digits[start..]).unwrap_or_default().into()
 }
 
 /// `value` with at least `digits` significant digits; whole digits are never dropped.

@@ -8,13 +8,13 @@ use wattsheet_core::{Result, Text};
 
 use crate::collect::{FileRuns, Outcome};
 use crate::formats::Format;
-use crate::formats::inferencemax::{Reader, Row};
+use crate::formats::inferencemax::{Layout, Reader, Row};
 use crate::json::Scanner;
 use crate::options::Plan;
 use crate::unpack::Bounded;
 
 const BATCH_BYTES: usize = 4 << 20;
-const PIECE_BYTES: usize = 128 << 10;
+const PIECE_BYTES: usize = 256 << 10;
 
 /// Where the general reader takes over.
 #[derive(Clone, Copy)]
@@ -41,12 +41,18 @@ pub(crate) fn read(content: &mut Bounded, buffer: &mut Vec<u8>, runs: &mut FileR
     buffer.drain(..start);
     let in_list = resume.in_list;
     let parse = |bytes: &[u8]| parse_piece(bytes, in_list, &name, plan);
-    let mut ready = Vec::new();
+    let (mut ready, mut ahead) = (Vec::new(), Vec::new());
+    content.append(buffer, BATCH_BYTES)?;
     loop {
-        content.append(buffer, BATCH_BYTES)?;
+        // The next batch is read while this one is parsed, behind a copy of what seems to be the unfinished row.
+        let unfinished = (0..buffer.len()).rfind(|&at| starts_row(buffer, at)).unwrap_or(0);
+        ahead.clear();
+        ahead.extend_from_slice(&buffer[unfinished..]);
         let starts = piece_starts(buffer);
-        let (mut pieces, kept) =
-            parse_while(buffer, &starts, &parse, || keep(std::mem::take(&mut ready), &mut resume, runs));
+        let (mut pieces, kept) = parse_while(buffer, &starts, &parse, || {
+            keep(std::mem::take(&mut ready), &mut resume, runs)?;
+            content.append(&mut ahead, BATCH_BYTES)
+        });
         kept?;
         let is_whole = |(piece, ends): &(&Piece, &[usize])| ends[0] + piece.bytes == ends[1];
         let whole = pieces.iter().zip(starts.windows(2)).take_while(is_whole).count();
@@ -55,10 +61,14 @@ pub(crate) fn read(content: &mut Bounded, buffer: &mut Vec<u8>, runs: &mut FileR
             pieces.push(parse(&buffer[starts[whole]..]));
         }
         let used: usize = pieces.iter().map(|piece| piece.bytes).sum();
+        match used.checked_sub(unfinished) {
+            Some(past) => drop(ahead.drain(..past)),
+            None => drop(ahead.splice(..0, buffer[used..unfinished].iter().copied())),
+        }
+        std::mem::swap(buffer, &mut ahead);
         if used == 0 {
             return Ok(resume);
         }
-        buffer.drain(..used);
         ready = pieces;
     }
 }
@@ -69,19 +79,23 @@ fn first_row(head: &[u8], plan: &Plan) -> Option<(usize, Resume)> {
     scanner.at = if head.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
     let in_list = scanner.take(b'[').ok()?;
     let start = (scanner.at, Resume { line: scanner.line, in_list });
-    let is_row = Row::default().scan(&mut scanner, plan.limits().nesting.saturating_sub(1)).is_some();
+    let is_row = Row::default()
+        .scan(&mut scanner, &mut Layout::default(), plan.limits().nesting.saturating_sub(1))
+        .is_some();
     (is_row && plan.allows(Format::InferenceMax) && plan.options.map.is_empty()).then_some(start)
 }
 
-/// Offsets that cut `batch` into pieces, from 0 to its length. Each inner one is at a `{` that follows a `}`.
+/// Whether a row seems to start `at`: there is a `{`, and it follows a `}`.
+fn starts_row(batch: &[u8], at: usize) -> bool {
+    let is_mark = |byte: &&u8| !byte.is_ascii_whitespace() && **byte != b',';
+    batch[at] == b'{' && batch[..at].iter().rev().take(64).find(is_mark) == Some(&b'}')
+}
+
+/// Offsets that cut `batch` into pieces, from 0 to its length. A row seems to start at each inner one.
 fn piece_starts(batch: &[u8]) -> Vec<usize> {
-    let follows_row = |at: &usize| {
-        batch[..*at].iter().rev().take(64).find(|byte| !byte.is_ascii_whitespace() && **byte != b',')
-            == Some(&b'}')
-    };
     let mut starts = vec![0];
     let mut from = PIECE_BYTES;
-    while let Some(start) = (from..batch.len()).filter(|&at| batch[at] == b'{').find(follows_row) {
+    while let Some(start) = (from..batch.len()).find(|&at| starts_row(batch, at)) {
         starts.push(start);
         from = start + PIECE_BYTES;
     }
@@ -99,7 +113,7 @@ fn parse_while<T>(
 ) -> (Vec<Piece>, T) {
     use rayon::prelude::*;
 
-    if starts.len() < 8 {
+    if starts.len() < 5 {
         return parse_in_turn(batch, starts, parse, meanwhile);
     }
     let mut pieces = Vec::new();
@@ -129,11 +143,11 @@ fn parse_piece(bytes: &[u8], in_list: bool, file: &Text, plan: &Plan) -> Piece {
     let depth = plan.limits().nesting.saturating_sub(usize::from(in_list));
     // Texts of its own keep threads from contending for one reference count.
     let (file, format): (Text, Text) = (Text::from(&**file), Format::InferenceMax.name().into());
-    let mut reader = Reader::default();
+    let (mut reader, mut layout) = (Reader::default(), Layout::default());
     let mut piece = Piece { outcomes: Vec::with_capacity(bytes.len() / 1024), ..Piece::default() };
     loop {
         let mut row = Row::default();
-        let Some(line) = row.scan(&mut scanner, depth) else { return piece };
+        let Some(line) = row.scan(&mut scanner, &mut layout, depth) else { return piece };
         if in_list && scanner.take(b',') != Ok(true) {
             return piece;
         }

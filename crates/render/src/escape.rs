@@ -66,7 +66,11 @@ pub fn markdown(text: &str) -> Cow<'_, str> {
         b'_' => !is_inside_word(index),
         _ => false,
     };
-    if (0..bytes.len()).all(|index| (b' '..=b'~').contains(&bytes[index]) && !is_markup(index)) {
+    let is_plain = |(index, byte): (usize, &u8)| match byte {
+        b' '..=b'#' | b'(' | b')' | b'+'..=b';' | b'A'..=b'Z' | b'a'..=b'z' => true,
+        _ => (b' '..=b'~').contains(byte) && !is_markup(index),
+    };
+    if bytes.iter().enumerate().all(is_plain) {
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len() + 8);

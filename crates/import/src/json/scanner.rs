@@ -101,6 +101,23 @@ impl<'a> Scanner<'a> {
         Ok(is_next)
     }
 
+    /// The text from `start` to here.
+    pub fn since(&self, start: usize) -> &'a str {
+        self.text.get(start..self.at).unwrap_or("")
+    }
+
+    /// Takes `text`, which has so many line ends, if it comes next.
+    #[inline(always)]
+    pub fn take_text(&mut self, text: &str, lines: u32) -> bool {
+        let is_next =
+            self.text.as_bytes().get(self.at..).is_some_and(|rest| rest.starts_with(text.as_bytes()));
+        if is_next {
+            self.at += text.len();
+            self.line = self.line.saturating_add(lines);
+        }
+        is_next
+    }
+
     /// Whether another item comes before `close`. A comma after the last one is let pass.
     #[inline(always)]
     pub fn has_item(&mut self, is_first: bool, close: u8) -> Scanned<bool> {

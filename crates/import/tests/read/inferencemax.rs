@@ -107,3 +107,25 @@ fn streamed_and_wrapped_rows_are_the_same_runs() {
     let described = |text: String| runs(text, "").iter().map(|run| format!("{run:?}")).collect::<Vec<_>>();
     assert_eq!(described(format!("{{\"rows\": {list}}}")), described(list));
 }
+
+#[test]
+fn a_row_is_not_read_by_the_layout_of_the_one_before() {
+    let rows = [
+        r#"{"hw": "h200", "isl": 1, "osl": 2, "tput_per_gpu": 3}"#,
+        r#"{"hw": "h200", "osl": 4, "isl":  5, "tput_per_gpu_old": 9, "tput_per_gpu": 6}"#,
+        "{\"hw\": \"h200\",\n \"metrics\": {\"isl\": 7}, \"osl\": 8, \"tput_per_gpu\": 9}",
+        "{\"hw\": \"h200\",\n \"metrics\": {\"isl\": 10, \"osl\": 11}, \"tput_per_gpu\": 12}",
+        r#"{"hw": "h200", "isl": 13, "osl": 14, "tput_per_gpu": 15}"#,
+    ];
+    let runs = runs(rows.join("\n"), "");
+    let facts = |run: &wattsheet_core::Run| {
+        [Fact::Isl, Fact::Osl, Fact::TotalRatePerGpu].map(|fact| run.stated(fact))
+    };
+    let numbers: Vec<u8> = runs.iter().flat_map(facts).flatten().map(|number| number as u8).collect();
+    assert_eq!(numbers, [1, 2, 3, 5, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+    assert_eq!(runs.iter().filter_map(|run| run.source().line).collect::<Vec<_>>(), [1, 2, 3, 5, 7]);
+    // The comma that the layout expects here would let a broken object pass.
+    let broken =
+        format!("{}\n{}", rows[2].replace("{\"isl\": 7}", "{}"), rows[2].replace("{\"isl\": 7}, ", "{, "));
+    says(refusal(broken, ""), "line 4");
+}

@@ -7,8 +7,8 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 use wattsheet_core::{Fact, Text, hardware};
 
-pub(crate) use self::row::Row;
 use self::row::{Field, NAMES};
+pub(crate) use self::row::{Layout, Row};
 use super::Format;
 use crate::dates;
 use crate::entry::Entry;
@@ -56,7 +56,8 @@ pub(super) fn read_table(table: &Table, decimal: Decimal, found: &mut Found) -> 
 /// Makes entries of rows. It remembers texts, as an archive repeats the same few.
 #[derive(Default)]
 pub(crate) struct Reader {
-    texts: FxHashMap<Fact, FxHashMap<Box<str>, Text>>,
+    /// For each fact, the stored form of each value.
+    texts: Vec<FxHashMap<Box<str>, Text>>,
     scratch: String,
 }
 
@@ -98,7 +99,8 @@ impl Reader {
         if value.is_empty() {
             return;
         }
-        let known = self.texts.entry(fact).or_default();
+        self.texts.resize_with(Fact::ALL.len(), Default::default);
+        let known = &mut self.texts[fact as usize];
         let text = known.get(value).cloned().unwrap_or_else(|| {
             let text = stored(fact, value);
             known.insert(value.into(), text.clone());

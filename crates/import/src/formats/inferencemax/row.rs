@@ -57,6 +57,9 @@ const NESTED: &[(&str, Field)] = &[
     ("cache.theoretical_cache_hit_rate", Field::CacheHits),
 ];
 
+/// Far more members than a row has. Any further ones share the last lead.
+const MOST_LEADS: usize = 512;
+
 /// The text of the fields that we use; empty where a row lacks one.
 pub(crate) struct Row<'a>([&'a str; NAMES.len()]);
 
@@ -66,24 +69,75 @@ impl Default for Row<'_> {
     }
 }
 
+/// What stands between one value and the next: a comma, white space, a name and its colon.
+struct Lead<'a> {
+    text: &'a str,
+    lines: u32,
+    is_first: bool,
+    key: Cow<'a, str>,
+    field: Option<Field>,
+}
+
+/// The leads of the last row. Rows mostly repeat them, and comparing one is faster than scanning it again.
+#[derive(Default)]
+pub(crate) struct Layout<'a> {
+    leads: Vec<Lead<'a>>,
+    next: usize,
+}
+
+impl<'a> Layout<'a> {
+    /// Steps to the next member's value. The inner `None` is the end of the object.
+    #[inline(always)]
+    fn step(&mut self, scanner: &mut Scanner<'a>, is_first: bool) -> Option<Option<&Lead<'a>>> {
+        let index = self.next.min(MOST_LEADS);
+        let repeats = |lead: &Lead| lead.is_first == is_first && scanner.take_text(lead.text, lead.lines);
+        if !self.leads.get(index).is_some_and(repeats) {
+            let (start, line) = (scanner.at, scanner.line);
+            if !scanner.has_item(is_first, b'}').ok()? {
+                return Some(None);
+            }
+            let key = scanner.key().ok()?;
+            scanner.peek().ok()?;
+            let (text, lines) = (scanner.since(start), scanner.line - line);
+            let lead = Lead { text, lines, is_first, field: Row::field(&key), key };
+            match self.leads.get_mut(index) {
+                Some(old) => *old = lead,
+                None => self.leads.push(lead),
+            }
+        }
+        self.next += 1;
+        Some(self.leads.get(index))
+    }
+}
+
 impl<'a> Row<'a> {
     /// Reads one row straight from JSON text and gives its line. `None` leaves it to the general reader.
-    pub fn scan(&mut self, scanner: &mut Scanner<'a>, depth_left: usize) -> Option<u32> {
+    pub fn scan(
+        &mut self,
+        scanner: &mut Scanner<'a>,
+        layout: &mut Layout<'a>,
+        depth_left: usize,
+    ) -> Option<u32> {
         scanner.take(b'{').ok().filter(|is_object| *is_object)?;
         let line = scanner.line;
-        self.scan_members(scanner, depth_left.checked_sub(1)?)?;
+        layout.next = 0;
+        self.scan_members(scanner, layout, depth_left.checked_sub(1)?)?;
         self.is_run().then_some(line)
     }
 
-    fn scan_members(&mut self, scanner: &mut Scanner<'a>, depth_left: usize) -> Option<()> {
+    fn scan_members(
+        &mut self,
+        scanner: &mut Scanner<'a>,
+        layout: &mut Layout<'a>,
+        depth_left: usize,
+    ) -> Option<()> {
         let mut is_first = true;
-        while scanner.has_item(std::mem::take(&mut is_first), b'}').ok()? {
-            let key = scanner.key().ok()?;
+        while let Some(Lead { key, field, .. }) = layout.step(scanner, std::mem::take(&mut is_first))? {
             match scanner.token().ok()? {
-                Token::Scalar(Cow::Borrowed(value)) => self.put(&key, value),
-                Token::Scalar(Cow::Owned(_)) if Self::field(&key).is_some() => return None,
+                Token::Scalar(Cow::Borrowed(value)) => self.put_field(*field, value),
+                Token::Scalar(Cow::Owned(_)) if field.is_some() => return None,
                 Token::Object if key.eq_ignore_ascii_case("metrics") => {
-                    self.scan_members(scanner, depth_left.checked_sub(1)?)?
+                    self.scan_members(scanner, layout, depth_left.checked_sub(1)?)?
                 }
                 Token::Object if key.eq_ignore_ascii_case("request_metrics") => return None,
                 other => scanner.skip(&other, depth_left).ok()?,
@@ -117,9 +171,13 @@ impl<'a> Row<'a> {
         Field::named(key).or_else(|| is_capitalised().then(|| Field::named(&key.to_ascii_lowercase()))?)
     }
 
-    #[inline]
     pub fn put(&mut self, key: &str, value: &'a str) {
-        if let Some(field) = Self::field(key).filter(|_| !value.is_empty()) {
+        self.put_field(Self::field(key), value);
+    }
+
+    #[inline]
+    fn put_field(&mut self, field: Option<Field>, value: &'a str) {
+        if let Some(field) = field.filter(|_| !value.is_empty()) {
             self.0[field as usize] = value;
         }
     }
