@@ -10,5 +10,5 @@ pub(crate) fn rows<const N: usize>(table: &'static str) -> impl Iterator<Item = 
 
 /// A numeric cell. A test reads every table, so the fallback is never seen.
 pub(crate) fn number(cell: &str) -> f64 {
-    cell.parse().unwrap_or(f64::NAN)
+    crate::decimal::parse(cell).unwrap_or(f64::NAN)
 }

@@ -24,6 +24,7 @@ mod column;
 pub mod compare;
 mod data;
 mod dataset;
+mod decimal;
 mod derive;
 mod draft;
 mod error;

@@ -1,32 +1,9 @@
 //! Reading and rounding numbers. Every figure that a report shows is rounded here.
 
+pub use crate::decimal::{exact, fixed};
+
 /// Shown where a value is unknown.
 pub const UNKNOWN: &str = "n/a";
-
-/// `value` with exactly `decimals` decimals, as `format!("{value:.decimals$}")` gives it.
-pub fn fixed(value: f64, decimals: usize) -> String {
-    let scale = 10u64.pow(decimals.min(6) as u32);
-    let scaled = value * scale as f64;
-    let whole = scaled as u64;
-    let fraction = scaled - whole as f64;
-    // Integer digits are several times faster, and exact unless the value is next to a tie.
-    if decimals > 6 || !(scaled > 0.0 && scaled < 1e9) || (fraction - 0.5).abs() < 1e-5 {
-        return format!("{value:.decimals$}");
-    }
-    let mut rest = whole + u64::from(fraction > 0.5);
-    let mut digits = [b'0'; 12];
-    let mut start = digits.len();
-    while rest > 0 || digits.len() - start <= decimals {
-        if decimals > 0 && digits.len() - start == decimals {
-            start -= 1;
-            digits[start] = b'.';
-        }
-        start -= 1;
-        digits[start] = b'0' + (rest % 10) as u8;
-        rest /= 10;
-    }
-    str::from_utf8(&digits[start..]).unwrap_or_default().into()
-}
 
 /// `value` with at least `digits` significant digits; whole digits are never dropped.
 pub fn significant(value: f64, digits: usize) -> String {
@@ -118,7 +95,7 @@ pub fn water(millilitres: f64) -> String {
 
 /// Reads a finite number as people type one. A single comma is a decimal comma (`1,5`).
 pub fn parse_decimal(text: &str) -> Option<f64> {
-    text.trim().replacen(',', ".", 1).parse().ok().filter(|value: &f64| value.is_finite())
+    crate::decimal::parse(&text.trim().replacen(',', ".", 1))
 }
 
 /// Reads a count of tokens or queries: `1024`, `1,024`, `1_024`, or `1k` for 1024.

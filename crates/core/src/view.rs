@@ -87,7 +87,7 @@ impl View {
 
     /// A numeric key's value or default.
     pub fn number(&self, name: &str) -> Option<f64> {
-        self.value(name).parse().ok()
+        number::parse_decimal(self.value(name))
     }
 
     /// The speed to answer at: `at-speed`, else [`USABLE_SPEED`].
@@ -194,7 +194,7 @@ fn read(key: &Key, name: &str, value: &str) -> Result<(String, f64)> {
     }
     // Adding zero turns -0 into 0, which would otherwise print as a negative figure.
     let number = number + 0.0;
-    Ok((number.to_string(), number))
+    Ok((number::exact(number), number))
 }
 
 fn read_grid(text: &str) -> Result<Grid> {
