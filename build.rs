@@ -18,8 +18,9 @@ use compile::{Compiler, Module};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const QUICK: &str = "WATTSHEET_QUICK_WASM";
-const PAGE: Module = Module { name: "page", sources: wattsheet_wasm_page::SOURCES };
-const API: Module = Module { name: "api", sources: wattsheet_wasm_api::SOURCES };
+const PAGE: Module = Module { name: "page", sources: wattsheet_wasm_page::SOURCES, default_features: false };
+const FULL_PAGE: Module = Module { name: "full", default_features: true, ..PAGE };
+const API: Module = Module { name: "api", sources: wattsheet_wasm_api::SOURCES, default_features: true };
 
 fn main() {
     if let Err(error) = build() {
@@ -33,14 +34,16 @@ fn build() -> Result<()> {
     toolchain::ensure_target()?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo did not set OUT_DIR")?);
     let is_quick = env::var_os(QUICK).is_some_and(|value| !value.is_empty() && value != "0");
-    let compiler = Compiler::new(&out, is_quick, &[PAGE, API])?;
-    let (page, api) = (compiler.compile(&PAGE)?, compiler.compile(&API)?);
+    let compiler = Compiler::new(&out, is_quick, &[PAGE, FULL_PAGE, API])?;
+    let (page, full, api) =
+        (compiler.compile(&PAGE)?, compiler.compile(&FULL_PAGE)?, compiler.compile(&API)?);
 
     let level = if is_quick { flate2::Compression::none() } else { flate2::Compression::best() };
     let stamp = out.join("quick");
     let is_same_mode = fs::read_to_string(&stamp).is_ok_and(|text| text == is_quick.to_string());
     let outputs = [
         (&page, "page", Glue::Classic(level)),
+        (&full, "full", Glue::Classic(level)),
         (&api, "api", Glue::Classic(level)),
         (&api, "npm", Glue::Module),
     ];

@@ -36,6 +36,7 @@ pub struct Module {
     pub name: &'static str,
     /// The name and folder of its crate, then of each wattsheet crate that it uses.
     pub sources: &'static [(&'static str, &'static str)],
+    pub default_features: bool,
 }
 
 pub struct Compiler {
@@ -63,8 +64,9 @@ impl Compiler {
         let manifest = format!(
             "[package]\nname = \"{name}\"\nversion = \"0.0.0\"\nedition = \"2024\"\n\n\
              [lib]\npath = \"lib.rs\"\ncrate-type = [\"cdylib\"]\n\n\
-             [dependencies]\n{library} = {{ path = {} }}\n",
-            quoted(folder)
+             [dependencies]\n{library} = {{ path = {}, default-features = {} }}\n",
+            quoted(folder),
+            module.default_features
         );
         let package = self.workspace.join(name);
         fs::create_dir_all(&package)?;

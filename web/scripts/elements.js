@@ -1,6 +1,7 @@
 // Defines the custom elements and brings them to life: a site's at once, embeds when the first nears the screen.
 import { isOutdated, restoreAddress } from "./address.js";
-import { fromBase64, loadPage, loadPayload } from "./load.js";
+import { fromBase64, loadPayload } from "./load.js";
+import { needsFullModule, openPage, useFullModule } from "./module.js";
 import { attached, connect, drawAll, isSite } from "./page.js";
 import { runtime } from "./runtime.js";
 
@@ -19,6 +20,7 @@ let loading;
 /** @type {CSSStyleSheet | undefined} */
 let sheet;
 let nextId = 0;
+let hasStarted = false;
 let hasRestored = false;
 
 const nearScreen = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && start(), {
@@ -33,13 +35,13 @@ const attributes = new MutationObserver((changes) => {
 /** @param {HTMLElement} host */
 function enlist(host) {
   waiting.add(host);
-  if (loading || isSite(host)) start();
+  if (hasStarted || isSite(host)) start();
   else nearScreen.observe(host);
 }
 
 function start() {
   nearScreen.disconnect();
-  loading ??= loadPage();
+  hasStarted = true;
   // Elements that arrive together go live together.
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", goLive);
   else queueMicrotask(goLive);
@@ -62,10 +64,17 @@ function loadPack(host, module) {
 }
 
 async function goLive() {
-  const [module, hosts] = [loading, [...waiting]];
+  const hosts = [...waiting];
   waiting.clear();
-  if (!module || hosts.length === 0) return;
-  const loaded = await Promise.allSettled(hosts.map((host) => loadPack(host, module)));
+  if (hosts.length === 0) return;
+  const module = (loading ??= openPage(hosts.some(needsFullModule)));
+  const loaded = await Promise.allSettled(
+    hosts.map(async (host) => {
+      const pack = await loadPack(host, module);
+      if (needsFullModule(host)) await useFullModule();
+      return pack;
+    }),
+  );
   const failure = loaded.find((pack) => pack.status === "rejected");
   // Half a live page would contradict its other half, so a site goes live whole or not at all.
   const isHeldBack = (/** @type {HTMLElement} */ host) => failure && isSite(host);

@@ -1,5 +1,5 @@
-// Fetches modules and runs, each at most once.
-import { glue, runtime } from "./runtime.js";
+// Fetches modules and runs.
+import { glue, inlined, runtime } from "./runtime.js";
 
 /** Only a classic script's first run can tell where it came from. */
 export const scriptUrl = /** @type {HTMLScriptElement | null} */ (document.currentScript)?.src || location.href;
@@ -39,33 +39,46 @@ export function loadPayload(url) {
   });
 }
 
-async function moduleBytes() {
-  if (runtime.inlineModule) return gunzip(runtime.inlineModule);
-  const url = new URL(runtime.module, scriptUrl);
-  if (url.protocol !== "file:" && url.origin === self.origin) {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`${runtime.module} did not load`);
-    return response.arrayBuffer();
-  }
-  return gunzip(await loadPayload(new URL(runtime.moduleScript, scriptUrl).href));
+/**
+ * @template Exports
+ * @param {import("./runtime.js").Glue<Exports>} makeGlue
+ * @param {ArrayBuffer} bytes
+ */
+async function instantiate(makeGlue, bytes) {
+  const exports = makeGlue();
+  await exports({ module_or_path: bytes });
+  return exports;
 }
 
-export async function loadPage() {
+/**
+ * @template Exports
+ * @param {string} script
+ * @param {import("./runtime.js").Carried<Exports> | null} [atHand]
+ */
+async function loadCarried(script, atHand) {
+  /** @type {import("./runtime.js").Carried<Exports>} */
+  const carried = atHand ?? (await loadPayload(new URL(script, scriptUrl).href));
+  return instantiate(carried.glue, await gunzip(carried.module));
+}
+
+/**
+ * @param {boolean} isFull
+ * @returns {Promise<import("./runtime.js").PageExports>}
+ */
+export async function loadPageModule(isFull) {
   if (typeof WebAssembly !== "object") throw new Error("this browser has WebAssembly switched off");
-  const exports = glue();
-  await exports({ module_or_path: await moduleBytes() });
-  return new exports.Page();
+  if (isFull || inlined) return loadCarried(runtime.fullScript, inlined);
+  const url = new URL(runtime.module, scriptUrl);
+  if (url.protocol === "file:" || url.origin !== self.origin) return loadCarried(runtime.moduleScript);
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${runtime.module} did not load`);
+  return instantiate(glue, await response.arrayBuffer());
 }
 
 /** @type {import("./runtime.js").Readers | undefined} */
 let readers;
 
+/** @returns {Promise<import("./runtime.js").Readers>} */
 export async function loadReaders() {
-  if (readers) return readers;
-  /** @type {{glue: import("./runtime.js").Glue<import("./runtime.js").Readers>, module: string}} */
-  const payload = await loadPayload(new URL(runtime.readersScript, scriptUrl).href);
-  const exports = payload.glue();
-  await exports({ module_or_path: await gunzip(payload.module) });
-  readers = exports;
-  return readers;
+  return (readers ??= /** @type {import("./runtime.js").Readers} */ (await loadCarried(runtime.readersScript)));
 }

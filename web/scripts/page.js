@@ -1,6 +1,7 @@
 // Connects one live element's events to the module, and redraws what they changed.
 import { pageUrl, saveAddress, saveAssumptions } from "./address.js";
 import { scriptUrl } from "./load.js";
+import { useFullModule } from "./module.js";
 import { readOwnResults } from "./own-results.js";
 import { deliver } from "./takeaway.js";
 import { connectTips } from "./tips.js";
@@ -15,6 +16,7 @@ import { connectTips } from "./tips.js";
 
 /** A dragged slider has come to rest after this many milliseconds. */
 const SETTLE = 150;
+const SHARES = ["link", "markdown", "command", "embed", "csv", "json", "svg", "png"];
 
 /** @type {Set<Live>} */
 export const attached = new Set();
@@ -74,13 +76,39 @@ function takeInput(page, live, control) {
 /**
  * @param {import("./runtime.js").Page} page
  * @param {Live} live
- * @param {FileList | null | undefined} files
+ * @param {FileList | null} files
  */
-function chooseFiles(page, live, files) {
+async function chooseFiles(page, live, files) {
   live.files = [...(files ?? [])];
+  if (!(await hasFullModule(live, ".ws-message"))) return;
   page.chooseFiles(live.id, live.files.map((file) => file.name));
   page.draw(live.id);
-  return live.files.length > 0 ? press(page, live, "read", "") : undefined;
+  if (live.files.length > 0) await press(page, live, "read", "");
+}
+
+/**
+ * @param {Live} live
+ * @param {string} status Selects where the element reports a failure.
+ */
+async function hasFullModule(live, status) {
+  const failure = await useFullModule().catch((/** @type {Error} */ error) => error);
+  if (failure) live.root.querySelector(status)?.replaceChildren(`This is not available: ${failure.message}.`);
+  return !failure;
+}
+
+/**
+ * @param {import("./runtime.js").Page} page
+ * @param {Live} live
+ * @param {string} action
+ */
+async function share(page, live, action) {
+  const { id, host, root } = live;
+  if (!(await hasFullModule(live, ".ws-copied"))) return;
+  const method = host.dataset.method ? new URL(host.dataset.method, document.baseURI).href : "";
+  const text = page.takeAway(id, action, pageUrl(), isSite(host) ? new URL("embed.js", scriptUrl).href : "", method);
+  page.draw(id);
+  const outcome = text === undefined ? "" : await deliver(action, text);
+  root.querySelector(".ws-copied")?.replaceChildren(outcome);
 }
 
 /**
@@ -90,15 +118,10 @@ function chooseFiles(page, live, files) {
  * @param {string} value
  */
 async function press(page, live, action, value) {
-  const { id, host, root } = live;
-  const method = host.dataset.method ? new URL(host.dataset.method, document.baseURI).href : "";
-  const embedScript = isSite(host) ? new URL("embed.js", scriptUrl).href : "";
-  const exported = page.takeAway(id, action, pageUrl(), embedScript, method);
-  if (action === "read") await readOwnResults(page, id, root, live.files);
-  else page.press(id, action, value);
+  if (SHARES.includes(action)) return share(page, live, action);
+  if (action !== "read") page.press(live.id, action, value);
+  else if (await hasFullModule(live, ".ws-message")) await readOwnResults(page, live.id, live.root, live.files);
   refresh(page, live, false);
-  const outcome = root.querySelector(".ws-copied");
-  if (exported !== undefined && outcome) outcome.textContent = await deliver(action, exported);
 }
 
 /**
@@ -112,6 +135,10 @@ export function connect(page, live) {
     const button = /** @type {Element} */ (event.target).closest("button");
     if (button?.dataset.action) void press(page, live, button.dataset.action, button.value);
   });
+  // The clipboard is open only just after a click, so the module is fetched as the share menu unfolds.
+  const prepare = (/** @type {Event} */ { target }) =>
+    /** @type {Element} */ (target).querySelector(".ws-copied") && hasFullModule(live, ".ws-copied");
+  root.addEventListener("toggle", prepare, true);
   if (host.localName === "wattsheet-chart") connectTips(root);
   if (host.localName !== "wattsheet-import") return;
   root.addEventListener("dragover", (event) => event.preventDefault());

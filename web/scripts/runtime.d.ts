@@ -13,6 +13,7 @@ export interface Page {
   restore(query: string[], anchor: string, reports: boolean): void;
   assumptions(): string;
   address(): string;
+  // Only the full module has the rest.
   takeAway(id: number, action: string, pageUrl: string, scriptUrl: string, methodUrl: string): string | undefined;
   chooseFiles(id: number, names: string[]): void;
   addOwnRuns(id: number, pack: Uint8Array, warnings: string[]): void;
@@ -30,14 +31,22 @@ export interface Readers {
 /** wasm-bindgen's loader, which also holds the module's exports. */
 export type Glue<Exports> = () => Exports & ((options: { module_or_path: ArrayBuffer }) => Promise<unknown>);
 
-export const glue: Glue<{ Page: new () => Page }>;
+/** A module as a script carries it: gzipped, in base64. */
+export type Carried<Exports> = { glue: Glue<Exports>; module: string };
+
+export type PageExports = { Page: new () => Page };
+
+export const glue: Glue<PageExports>;
+
+/** The full module, in a page that is one file. */
+export const inlined: Carried<PageExports> | null;
 
 export const runtime: {
   /** File names beside the script. */
   module: string;
   moduleScript: string;
+  fullScript: string;
   readersScript: string;
-  /** The gzipped module in base64, in a page that is one file. */
-  inlineModule: string;
+  /** For embeds; a site links its own. */
   styles: string;
 };

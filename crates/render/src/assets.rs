@@ -11,8 +11,16 @@ pub const FOLDER: &str = "wattsheet";
 pub const EMBED_SCRIPT: &str = "wattsheet/embed.js";
 
 /// The script's sources, each after those that it imports.
-const SCRIPTS: [&str; 7] =
-    ["load.js", "address.js", "takeaway.js", "tips.js", "own-results.js", "page.js", "elements.js"];
+const SCRIPTS: [&str; 8] = [
+    "load.js",
+    "module.js",
+    "address.js",
+    "takeaway.js",
+    "tips.js",
+    "own-results.js",
+    "page.js",
+    "elements.js",
+];
 const STYLES: [&str; 4] = ["base.css", "controls.css", "table.css", "chart.css"];
 
 /// What the binary carries.
@@ -20,16 +28,30 @@ const STYLES: [&str; 4] = ["base.css", "controls.css", "table.css", "chart.css"]
 pub struct Parts<'a> {
     /// The text of a file of `web/`, by its path there.
     pub web_file: &'a dyn Fn(&str) -> Option<&'a str>,
+    /// The page module, as a server sends it.
+    pub page_wasm: &'a [u8],
     /// The page module.
-    pub page_module: &'a [u8],
-    /// The page module, gzipped.
-    pub page_module_gzip: &'a [u8],
+    pub page: Module<'a>,
+    /// The page module with comparisons, history, exports and a reader's own runs.
+    pub full_page: Module<'a>,
+    /// The module with the readers.
+    pub readers: Module<'a>,
+}
+
+/// A compiled module.
+#[derive(Clone, Copy)]
+pub struct Module<'a> {
+    /// Its bytes, gzipped.
+    pub gzip: &'a [u8],
     /// Its wasm-bindgen glue for a classic script.
-    pub page_glue: &'a str,
-    /// The module with the readers, gzipped.
-    pub api_module_gzip: &'a [u8],
-    /// Its glue for a classic script.
-    pub api_glue: &'a str,
+    pub glue: &'a str,
+}
+
+impl Module<'_> {
+    /// The module with its glue, as a JavaScript object.
+    fn literal(&self) -> String {
+        format!("{{glue: {}, module: \"{}\"}}", glue(self.glue), BASE64.encode(self.gzip))
+    }
 }
 
 /// A file to write beside the pages.
@@ -67,45 +89,35 @@ impl Assets {
                 .collect::<String>()
         };
         let (styles, code) = (read("styles", &STYLES), read("scripts", &SCRIPTS));
-        let packed_module = BASE64.encode(parts.page_module_gzip);
-        let module = hashed("page", "wasm", parts.page_module.into());
-        let module_script =
-            hashed("page-module", "js", payload_script(&format!("\"{packed_module}\"")).into());
-        let readers = format!(
-            "{{glue: {}, module: \"{}\"}}",
-            glue(parts.api_glue),
-            BASE64.encode(parts.api_module_gzip)
-        );
-        let readers = hashed("readers", "js", payload_script(&readers).into());
-        let script = |inline_module: &str| {
-            let name = |asset: &Asset| asset.path[FOLDER.len() + 1..].to_string();
+        let module = hashed("page", "wasm", parts.page_wasm.into());
+        let full_page = parts.full_page.literal();
+        let carriers = [
+            ("page-module", &parts.page.literal()),
+            ("page-full", &full_page),
+            ("readers", &parts.readers.literal()),
+        ];
+        let carriers = carriers.map(|(stem, literal)| hashed(stem, "js", payload_script(literal).into()));
+        let script = |styles: &str, inlined: &str| {
+            let name = |asset: &Asset| Json::from(asset.path[FOLDER.len() + 1..].to_string());
             let runtime = Json::Object(vec![
-                ("module", name(&module).into()),
-                ("moduleScript", name(&module_script).into()),
-                ("readersScript", name(&readers).into()),
-                ("inlineModule", inline_module.into()),
+                ("module", name(&module)),
+                ("moduleScript", name(&carriers[0])),
+                ("fullScript", name(&carriers[1])),
+                ("readersScript", name(&carriers[2])),
                 ("styles", styles.replace('\n', " ").into()),
             ]);
+            let glue = glue(parts.page.glue);
             format!(
-                "(() => {{\n\"use strict\";\nconst runtime = {runtime};\nconst glue = {};\n{code}}})();\n",
-                glue(parts.page_glue)
+                "(() => {{\n\"use strict\";\nconst runtime = {runtime};\nconst inlined = {inlined};\nconst glue = {glue};\n{code}}})();\n"
             )
         };
-        let inline_script = format!(
-            "<script>{}</script>",
-            script(&packed_module).replace("</", "<\\/").replace("<!--", "<\\!--")
-        );
-        let script = script("").into_bytes();
+        let inline_script = script(&styles, &full_page).replace("</", "<\\/").replace("<!--", "<\\!--");
+        let embed_script = Asset { path: EMBED_SCRIPT.into(), bytes: script(&styles, "null").into() };
         Assets {
-            site_script: hashed("page", "js", script.clone()),
+            site_script: hashed("page", "js", script("", "null").into()),
             stylesheet: hashed("elements", "css", styles.into()),
-            embed_files: vec![
-                Asset { path: EMBED_SCRIPT.into(), bytes: script },
-                module,
-                module_script,
-                readers,
-            ],
-            inline_script,
+            embed_files: [embed_script, module].into_iter().chain(carriers).collect(),
+            inline_script: format!("<script>{inline_script}</script>"),
         }
     }
 

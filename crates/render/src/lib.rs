@@ -19,6 +19,9 @@ pub mod report;
 mod sheet;
 pub mod svg;
 
+/// Whether this build draws comparisons and history.
+const EXTRAS: bool = cfg!(feature = "extras");
+
 pub use assets::Assets;
 pub use document::Document;
 pub use element::{About, Element, Kind};

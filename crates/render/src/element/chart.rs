@@ -1,7 +1,7 @@
 //! The chart element: legend toggles, a speed slider, the panels and what they read at that speed.
 
 use wattsheet_core::compare::Sides;
-use wattsheet_core::number::plain;
+use wattsheet_core::number::{exact, plain};
 use wattsheet_core::{Result, history};
 
 use super::field::{Field, folded};
@@ -25,7 +25,7 @@ pub(super) fn html_of(element: &Element, dress: Dress) -> Result<String> {
         put!(
             out,
             r#"<div class="ws-panel"><p class="ws-panel-title">{title}</p><svg width="100%" height="{}" role="img" aria-label="{}: {title}" font-size="12" fill="currentColor">{}</svg>"#,
-            panel.height,
+            exact(panel.height),
             html(&figure.title),
             panel.svg
         );
@@ -50,7 +50,7 @@ pub(super) fn html_of(element: &Element, dress: Dress) -> Result<String> {
     if dress != Dress::Plain {
         out += r#"<p class="ws-tip" role="status"></p></div>"#;
     }
-    if view.value("chart") == "history" && dress != Dress::Plain {
+    if crate::EXTRAS && view.value("chart") == "history" && dress != Dress::Plain {
         let mut all = history::history(dataset, view)?;
         all.truncate(PAGE_OF_ROWS);
         out += &folded("The figures", &report::history(&all).html());
@@ -69,7 +69,7 @@ fn toolbar(element: &Element, figure: &Figure, dress: Dress) -> String {
     );
     if figure.top_speed > 0.0 {
         let slider = Some([1.0, figure.top_speed.max(element.author().speed()).ceil(), 1.0]);
-        let speed = element.view.speed().to_string();
+        let speed = exact(element.view.speed());
         out += &Field {
             name: "at-speed",
             label: "Speed",

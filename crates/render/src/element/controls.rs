@@ -1,6 +1,6 @@
 //! The assumptions panel.
 
-use wattsheet_core::number::plain;
+use wattsheet_core::number::{exact, plain};
 use wattsheet_core::order::distinct;
 use wattsheet_core::power::{Basis, MEASURED_SET};
 use wattsheet_core::{Fact, Result, View, keys, reference};
@@ -65,7 +65,7 @@ impl Panel<'_> {
         let is_changed = self.element.changed_from().is_some();
         let status = match (self.dress, is_changed) {
             (Dress::Live, true) => "Your assumptions, not the author's.",
-            (Dress::Live, false) => "The author's assumptions. Try your own.",
+            (Dress::Live, false) => "Change any assumption, and every figure follows.",
             _ => "The controls need JavaScript.",
         };
         let can_reset = is_changed || state.entries.iter().any(|entry| entry.error.is_some());
@@ -116,7 +116,7 @@ impl Panel<'_> {
     fn kw(&self, key: &str) -> String {
         let power = |view: &View| view.assumptions.hardware_power(key).ok();
         let shown = |view: &View| match power(view) {
-            Some(power) if power.basis == Basis::Given => power.facility_kw.to_string(),
+            Some(power) if power.basis == Basis::Given => exact(power.facility_kw),
             Some(power) if !view.assumptions.is_measured() => plain(power.facility_kw),
             _ => String::new(),
         };

@@ -3,6 +3,7 @@
 //! Every part is always there, empty if need be, so that a redraw can patch a control in place.
 
 use wattsheet_core::Error;
+use wattsheet_core::number::exact;
 
 use super::{Dress, Element};
 use crate::escape::html;
@@ -105,8 +106,9 @@ impl Field<'_> {
                 self.suggestions.iter().map(option).collect::<String>()
             );
         }
-        let slider = self.slider.map(|[least, most, step]| {
-            let value = self.value.parse().unwrap_or(least);
+        let slider = self.slider.map(|range| {
+            let [least, most, step] = range.map(exact);
+            let value = if self.value.is_empty() { &least } else { self.value };
             format!(
                 r#"<input type="range" data-key="{name}" min="{least}" max="{most}" step="{step}" value="{value}" aria-label="{label}, {unit}, slider"{}>"#,
                 dress.off()

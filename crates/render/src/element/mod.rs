@@ -228,6 +228,7 @@ impl<'a> Element<'a> {
             Kind::Controls => controls::html_of(self, dress)?,
             Kind::Estimate => estimate::html_of(self, dress)?,
             Kind::Import => import::html_of(self, dress),
+            Kind::Compare if !crate::EXTRAS => String::new(),
             Kind::Compare => {
                 report::comparison(&self.comparison()?, PAGE_OF_ROWS).html() + &self.footer("", dress)
             }

@@ -103,6 +103,7 @@ impl Canvas {
     }
 
     pub fn bar(&mut self, (length, y): (f64, f64), height: f64, style: Style, tip: &str) {
+        let (y, height) = (fixed(y, 0), fixed(height, 0));
         let attributes = format!(
             r#"y="{y}" width="{}" height="{height}" rx="1.5" fill="{}""#,
             self.x(length.max(0.003)),

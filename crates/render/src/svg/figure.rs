@@ -51,8 +51,8 @@ impl Request<'_> {
     pub fn figure(&self) -> Result<Figure> {
         let speed = plain(self.view.speed());
         match self.view.value("chart") {
-            "compare" => self.comparison(),
-            "history" => {
+            "compare" if crate::EXTRAS => self.comparison(),
+            "history" if crate::EXTRAS => {
                 let title = format!("Energy per query at {speed} tok/s per user or more, over time");
                 let about = "Each point rests on every configuration's newest run up to that day.";
                 self.panels(

@@ -2,6 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 use wattsheet_core::keys::{self, Form, KeyKind};
+use wattsheet_core::number::exact;
 use wattsheet_core::{Column, Error, Result, Table, View};
 use wattsheet_render::Kind;
 use wattsheet_render::element::Entry;
@@ -34,6 +35,7 @@ impl Page {
             "column" => _ = self.set(id, "columns", &toggled_column(&view, value)),
             "clear-kw" => self.clear_kw(group, &view),
             "reset" => self.reset(group),
+            #[cfg(feature = "extras")]
             "forget" => self.set_own_runs(group, Vec::new()),
             "more" => self.change(id, &mut |placed| placed.state.more_pages += 1),
             "open" => self.change(id, &mut |placed| toggle(&mut placed.state.open_rows, value)),
@@ -146,7 +148,7 @@ impl Page {
 fn is_authors(view: &View, name: &str, value: &str) -> bool {
     match name.strip_prefix("kw.") {
         Some(key) if view.get(name).is_none() && !view.assumptions.is_measured() => {
-            view.assumptions.hardware_power(key).is_ok_and(|power| power.facility_kw.to_string() == value)
+            view.assumptions.hardware_power(key).is_ok_and(|power| exact(power.facility_kw) == value)
         }
         _ => view.value(name) == value || (value == "false" && view.value(name).is_empty()),
     }

@@ -2,9 +2,12 @@
 
 mod changes;
 mod link;
+#[cfg(feature = "extras")]
 mod own_runs;
 mod patch;
 mod placed;
+#[cfg(feature = "extras")]
+mod take_away;
 
 use std::rc::Rc;
 
@@ -13,7 +16,7 @@ use wasm_bindgen::prelude::*;
 use wattsheet_core::pack::{self, Pack};
 use wattsheet_core::{Column, Dataset, Table};
 use wattsheet_render::Kind;
-use wattsheet_render::element::{Export, power_samples};
+use wattsheet_render::element::power_samples;
 
 /// Up to this many runs, every element is redrawn at once; beyond it, those on screen come first.
 const RUNS_DRAWN_AT_ONCE: usize = 5000;
@@ -111,30 +114,6 @@ impl Page {
         self.change(id, &mut |placed| {
             placed.state.announcement = announcement.clone().unwrap_or("The figures have changed.".into())
         });
-    }
-
-    /// The text that a share button copies or saves. `script_url` and `method_url` are absolute.
-    #[wasm_bindgen(js_name = takeAway)]
-    pub fn take_away(
-        &mut self,
-        id: usize,
-        action: &str,
-        page_url: &str,
-        script_url: &str,
-        method_url: &str,
-    ) -> Option<String> {
-        let (placed, export) = (self.get(id)?, Export::from_action(action)?);
-        let url =
-            if export == Export::Link { page_url.to_string() + &self.link(id) } else { script_url.into() };
-        let group = &self.groups[placed.group];
-        let text = placed.view(group).and_then(|view| {
-            let mut element = placed.element(&view, group);
-            element.about.method_url = method_url.into();
-            element.export(export, &url)
-        });
-        let shown = Some(text.clone()).filter(|text| text.is_err() || !export.is_file());
-        self.change(id, &mut |placed| placed.state.copied = shown.clone());
-        text.ok()
     }
 }
 

@@ -97,7 +97,8 @@ impl Placed {
     /// Puts a reader's runs beside the author's. Figures in prose and comparisons stay the author's.
     pub fn show_own(&mut self, own: &[Run]) {
         let shows_them = matches!(self.kind, Kind::Table | Kind::Chart | Kind::Estimate) && !own.is_empty();
-        self.with_own_runs = shows_them.then(|| self.pack.dataset.with_readers(own));
+        self.with_own_runs =
+            (cfg!(feature = "extras") && shows_them).then(|| self.pack.dataset.with_readers(own));
     }
 
     /// The author's view under the reader's changes.

@@ -1,0 +1,33 @@
+//! What the share buttons copy and save.
+
+use wasm_bindgen::prelude::*;
+use wattsheet_render::element::Export;
+
+use super::Page;
+
+#[wasm_bindgen]
+impl Page {
+    /// The text that a share button copies or saves. `script_url` and `method_url` are absolute.
+    #[wasm_bindgen(js_name = takeAway)]
+    pub fn take_away(
+        &mut self,
+        id: usize,
+        action: &str,
+        page_url: &str,
+        script_url: &str,
+        method_url: &str,
+    ) -> Option<String> {
+        let (placed, export) = (self.get(id)?, Export::from_action(action)?);
+        let url =
+            if export == Export::Link { page_url.to_string() + &self.link(id) } else { script_url.into() };
+        let group = &self.groups[placed.group];
+        let text = placed.view(group).and_then(|view| {
+            let mut element = placed.element(&view, group);
+            element.about.method_url = method_url.into();
+            element.export(export, &url)
+        });
+        let shown = Some(text.clone()).filter(|text| text.is_err() || !export.is_file());
+        self.change(id, &mut |placed| placed.state.copied = shown.clone());
+        text.ok()
+    }
+}
