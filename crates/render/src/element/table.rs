@@ -2,7 +2,7 @@
 
 use wattsheet_core::number::{self, counted, grouped};
 use wattsheet_core::order::distinct;
-use wattsheet_core::reference::model_title;
+use wattsheet_core::reference::{Equivalent, model_title};
 use wattsheet_core::{Column, Fact, Result, Row, Table, explain};
 
 use super::field::{self, Field, folded};
@@ -145,7 +145,9 @@ fn toolbar(element: &Element, dress: Dress) -> Result<String> {
             &column.heading(&view.assumptions),
         ),
     };
-    let columns: String = optional.map(checkbox).collect();
+    let repeats_ps5 =
+        |column: &Column| *column == Column::Equivalent && view.assumptions.equivalent == Equivalent::ps5();
+    let columns: String = optional.filter(|column| !repeats_ps5(column)).map(checkbox).collect();
     let options = format!(
         r#"<div class="ws-filters">{filters}</div><fieldset class="ws-columns"><legend>Columns</legend>{columns}</fieldset>"#
     );
