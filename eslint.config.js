@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/", "fuzz/target/", "public/", "npm/wasm/"] },
+  { ignores: ["target/", "fuzz/target/", "public/", "npm/generated/"] },
   js.configs.recommended,
   { files: ["web/**", "site-templates/**"], languageOptions: { globals: globals.browser } },
   // Tests and benchmarks also hold functions that run inside a page.

@@ -1,7 +1,7 @@
 // Fills generated/ with the module that build.rs compiles. `npm pack` runs this first.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -20,7 +20,8 @@ const messages = log.trim().split("\n").map((line) => JSON.parse(line));
 const binary = messages.find((message) => message.executable && message.target.name === "wattsheet");
 const script = messages.find((message) => message.out_dir && message.package_id === binary.package_id);
 
-const module = ["module.js", "module_bg.wasm"].map((name) => join(script.out_dir, "npm", name));
+const built = join(script.out_dir, "npm");
 const notices = ["LICENSE-MIT", "LICENSE-APACHE", "CREDITS.md"].map((name) => join(root, name));
 mkdirSync(generated, { recursive: true });
-for (const file of [...module, ...notices]) copyFileSync(file, join(generated, basename(file)));
+for (const file of [join(built, "module_bg.wasm"), ...notices]) copyFileSync(file, join(generated, basename(file)));
+writeFileSync(join(generated, "module.js"), `// @ts-nocheck\n${readFileSync(join(built, "module.js"))}`);

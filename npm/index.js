@@ -3,7 +3,7 @@ import init, { Runs } from "./generated/module.js";
 /** @type {Promise<unknown> | undefined} */
 let ready;
 
-/** @type {typeof import("./index.d.ts").load} */
+/** @type {typeof import("./types.d.ts").load} */
 export async function load(files, options) {
   ready ??= init().catch((error) => {
     ready = undefined;
@@ -14,7 +14,7 @@ export async function load(files, options) {
 }
 
 /**
- * @param {import("./index.d.ts").Input} file
+ * @param {import("./types.d.ts").Input} file
  * @param {number} index
  */
 async function named(file, index) {

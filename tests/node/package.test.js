@@ -1,9 +1,11 @@
+import { chromium } from "@playwright/test";
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
+import { chromiumOptions } from "../browser/chromium.js";
 import { seeded } from "./generate.js";
 import { data, demoFiles, install, named, root, wattsheet } from "./support.js";
 
@@ -47,6 +49,21 @@ test("native and WASM results are equal bit for bit", async () => {
     assert.deepEqual(runs.estimate(query), native("estimate", files, query));
     runs.free();
   }
+});
+
+test("a browser needs no bundler", async (context) => {
+  writeFileSync(join(folder, "index.html"), "<!doctype html><title>Blank</title>");
+  const browser = await chromium.launch(chromiumOptions);
+  context.after(() => browser.close());
+  const page = await browser.newPage();
+  await page.route("**", (route) => route.fulfill({ path: join(folder, new URL(route.request().url()).pathname) }));
+  await page.goto("http://localhost/index.html");
+  const inPage = async ({ name, content }) => {
+    const { load } = await import("/node_modules/wattsheet/index.js");
+    return (await load(new File([content], name))).table({ "at-speed": 50 });
+  };
+  const table = await page.evaluate(inPage, { name: demoFiles[1], content: readFileSync(demoFiles[1], "utf8") });
+  assert.deepEqual(table, native("table", [demoFiles[1]], { "at-speed": 50 }));
 });
 
 test("text, bytes, blobs and gzip give the same runs", async () => {
@@ -95,7 +112,7 @@ test("wrong arguments are refused in words", async () => {
 });
 
 test("every declared field is in the results", async () => {
-  const declarations = readFileSync(join(folder, "node_modules/wattsheet/index.d.ts"), "utf8");
+  const declarations = readFileSync(join(folder, "node_modules/wattsheet/types.d.ts"), "utf8");
   const runs = await load(demoFiles.map(named));
   const table = runs.table();
   const estimates = runs.estimate({ "input-tokens": 1000, "output-tokens": 1000 });

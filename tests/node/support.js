@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -16,7 +16,7 @@ export function run(program, args, options) {
 
 /** Runs the binary that packing built. */
 export function wattsheet(args, options) {
-  return run(join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug/wattsheet"), args, options);
+  return run(resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/wattsheet"), args, options);
 }
 
 /** Packs the package, installs it in an empty folder, and imports it from there by name. */

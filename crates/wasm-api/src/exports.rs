@@ -1,4 +1,4 @@
-//! What the module exports. `npm/index.d.ts` declares the public part.
+//! What the module exports. `npm/types.d.ts` declares the public part.
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
