@@ -243,6 +243,30 @@ fn no_page_grows_with_the_data() {
 }
 
 #[test]
+fn a_long_history_goes_on_to_further_pages() {
+    let folder = Folder::new();
+    let mut table = String::from("model,precision,hardware,gpus,isl,osl,total_tok_s_per_gpu,speed,date\n");
+    for day in 0..24 {
+        for series in 0..5 * 4 * 7 {
+            let hardware = ["h100", "h200", "b200", "gb200", "mi300x", "mi325x", "mi355x"][series % 7];
+            let (model, precision, rate) = (series / 28, series / 7 % 4, 500 + 37 * day + series);
+            table +=
+                &format!("m{model},p{precision},{hardware},8,1024,1024,{rate},60,2026-03-{:02}\n", day + 1);
+        }
+    }
+    folder.write("runs.csv", table).run(&["build", "runs.csv"]).succeeds();
+    let files = tree(&folder.path("public"));
+    let pages = || files.iter().filter(|(path, _)| path.ends_with(".html"));
+    pages()
+        .for_each(|(path, content)| assert!(content.len() < 500_000, "{path} has {} bytes", content.len()));
+    let history = pages().filter(|(path, _)| path.starts_with("history"));
+    let charts: Vec<usize> =
+        history.map(|(_, page)| String::from_utf8_lossy(page).matches("<wattsheet-chart").count()).collect();
+    assert!(charts.len() > 1 && charts.iter().sum::<usize>() == 5, "{charts:?}");
+    assert_no_broken_link(&folder.path("public"));
+}
+
+#[test]
 fn nothing_to_build_says_how_to_start() {
     Folder::new().run(&["build"]).is_refused(&["wattsheet.toml", "wattsheet init", "--demo"]);
     Folder::new().run(&["build", "nope.json"]).is_refused(&["nope.json", "no such file"]);

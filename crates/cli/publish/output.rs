@@ -49,6 +49,7 @@ pub fn unwritable(path: &Path, cause: &io::Error) -> Error {
     let fix = match cause.kind() {
         StorageFull | QuotaExceeded | FileTooLarge => "make room on the disk, then run the command again",
         PermissionDenied | ReadOnlyFilesystem => "make it writable, or choose another place",
+        io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => "a file is in the way; name a folder",
         _ => "check the path",
     };
     Error::new(format!("cannot be written: {cause}")).in_file(files::name_of(path)).fix(fix)

@@ -170,6 +170,9 @@ impl Embed {
             "iframe" => host.iframe(&figures, &mut out)?,
             _ => host.elements(&figures, true, &mut out)?,
         };
+        if text.is_empty() {
+            return Err(Error::new("this kind has no static form").fix("leave out --mode"));
+        }
         Ok(Embedded { text: text + "\n", ..out })
     }
 

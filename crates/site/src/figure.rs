@@ -125,6 +125,11 @@ impl Figure {
         element
     }
 
+    /// The size of its HTML on a site.
+    pub fn bytes(&self) -> Result<usize> {
+        Ok(self.element().site_html("")?.len())
+    }
+
     /// Names the figure's marker in an error.
     pub fn located<T>(&self, result: Result<T>) -> Result<T> {
         result.map_err(|error| match &self.origin {

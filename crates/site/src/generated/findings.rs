@@ -25,7 +25,11 @@ impl Generator<'_> {
             .for_each(|rule| *counts.entry(rule).or_default() += 1);
         let rule = |(rule, runs): (&Rule, &usize)| json!({ "id": rule.id(), "severity": rule.severity().as_str(), "runs": grouped(*runs as f64), "summary": rule.summary() });
         let finding = |found: Finding| json!({ "source": name(&found.source.to_string()), "rule": found.rule.id(), "message": name(&found.message) });
-        let left_out = |item: &&Skipped| json!({ "source": name(&item.source.to_string()), "reason": name(&item.reason) });
+        let left_out = |Skipped { source, reason, .. }: &&Skipped| {
+            let is_whole_file = source.index == 0 && source.line.is_none();
+            let place = if is_whole_file { source.file.to_string() } else { source.to_string() };
+            json!({ "source": name(&place), "reason": name(reason) })
+        };
         let skipped: Vec<&Skipped> = library.distinct_skipped().collect();
         let variables = json!({
             "run_count": counted(library.distinct_runs().count(), "run"),

@@ -1,6 +1,7 @@
 //! The pages that follow from the runs. Each is a Markdown template, so one text serves both output formats.
 
 mod findings;
+mod history;
 mod method;
 mod overview;
 mod reports;
@@ -31,6 +32,11 @@ const TABLE_KEYS: [&str; 6] = ["id", "sort", "limit", "columns", "frontier", "at
 /// The stem of the page and the downloads that hold every run.
 const ALL_RUNS: &str = "runs";
 const MOST_RUNS_IN_EVERY_FORMAT: usize = 20_000;
+
+/// Bytes of HTML for a generated page's tables and charts, which keeps the page under 500 KB.
+const ROOM_FOR_FIGURES: usize = 400_000;
+/// The share of that for a table of runs, which shows its first rows only.
+const ROOM_FOR_TABLE: usize = 130_000;
 
 /// The author's pages have rank 0 unless they give a `weight`.
 const NAVIGATION: [(&str, &str, f64); 6] = [
@@ -121,6 +127,20 @@ impl<'a> Generator<'a> {
         Ok(Figure { dataset: Rc::clone(dataset), shares_runs: true, ..figure })
     }
 
+    /// A stand-in for a figure that a page can do without, if the page has `room` for it.
+    fn fitted(&mut self, figure: Figure, room: &mut usize) -> Result<Option<String>> {
+        let Some(left) = room.checked_sub(figure.bytes()?) else {
+            let of = figure.view.get("model").map_or(String::new(), |model| format!(" of {model}"));
+            let kind = figure.kind.name();
+            self.build
+                .listener
+                .warn(&format!("a generated {kind}{of} is too large for its page, and is left out"));
+            return Ok(None);
+        };
+        *room = left;
+        Ok(Some(self.figures.add(figure)))
+    }
+
     /// A stand-in for a table whose rows are all in the download at `stem`, in the same folder.
     fn table_with_csv(&mut self, mut table: Figure, stem: &str) -> String {
         table.about.csv_url = format!("{}.csv", paths::file_name(stem));
@@ -147,6 +167,19 @@ impl<'a> Generator<'a> {
             json!({ "title": title, "url": url })
         };
         Ok(formats.into_iter().map(write).collect())
+    }
+
+    /// Numbered pages from one template, each linked to its neighbours.
+    fn series(&mut self, name: &str, pages: Vec<Value>) -> Result<()> {
+        let stem = |number: usize| if number == 1 { name.into() } else { format!("{name}-{number}") };
+        let last = pages.len();
+        for (number, mut variables) in (1..).zip(pages) {
+            variables["number"] = json!(number);
+            variables["previous"] = json!((number > 1).then(|| stem(number - 1) + ".md"));
+            variables["next"] = json!((number < last).then(|| stem(number + 1) + ".md"));
+            self.page(&stem(number), &format!("{name}.md"), variables)?;
+        }
+        Ok(())
     }
 
     fn page(&mut self, stem: &str, template: &str, mut variables: Value) -> Result<&mut Page> {

@@ -8,7 +8,7 @@ use wattsheet_core::{Dataset, Result};
 use wattsheet_render::Kind;
 
 use super::reports::{Report, assumed};
-use super::{Generator, beyond};
+use super::{Generator, ROOM_FOR_FIGURES, ROOM_FOR_TABLE, beyond};
 
 const MODELS: usize = 4;
 const LISTED_REPORTS: usize = 30;
@@ -22,32 +22,36 @@ impl Generator<'_> {
         reports: &[Report],
         mut variables: Value,
     ) -> Result<()> {
-        let speed = self.speed.clone();
-        let at_speed = ("at-speed", speed.as_str());
         let mut models: Vec<&[Report]> = reports.chunk_by(|a, b| a.model == b.model).collect();
         models.sort_by_cached_key(|reports| Reverse(reports.iter().map(Report::size).sum::<usize>()));
         let leading: Vec<&Report> =
             models.iter().take(MODELS).filter_map(|reports| self.leading(reports)).collect();
-        let (mut headlines, mut bars) = (Vec::new(), Vec::new());
-        for report in &leading {
-            headlines.push(self.headline(report, &report.model, "")?);
-            if self.reaches_speed(&report.dataset, &[]) {
-                let chart =
-                    self.figure(Kind::Chart, &report.dataset, &report.keys(&[("chart", "bars"), at_speed]))?;
-                bars.push(json!({ "title": report.title(), "chart": chart }));
-            }
-        }
+        let runs_first = self.build.results_only;
+        let room = &mut (ROOM_FOR_FIGURES - if runs_first { ROOM_FOR_TABLE } else { 0 });
+        let headlines = leading
+            .iter()
+            .map(|report| self.headline(report, &report.model, ""))
+            .collect::<Result<Value>>()?;
+        let bars = self.bars(&leading, room)?;
+        let frontier = self.first_frontier(&leading, room)?;
         let has_speed = self.reaches_speed(selected, &[]);
-        let speed_table = [at_speed, ("columns", SPEED_COLUMNS), ("sort", "model,isl,osl,wh")];
+        let mut at_speed = |kind, keys: &[(&str, &str)]| match has_speed {
+            true => {
+                self.fitted(self.draft(kind, selected, &[keys, &[("at-speed", &self.speed)]].concat())?, room)
+            }
+            false => Ok(None),
+        };
+        let estimate = at_speed(Kind::Estimate, &[])?;
+        let speed_table = at_speed(Kind::Table, &[("columns", SPEED_COLUMNS), ("sort", "model,isl,osl,wh")])?;
         let more = json!({
             "headlines": headlines,
             "more_models": beyond(models.len(), MODELS),
             "assumed": assumed(selected),
-            "runs_first": self.build.results_only,
+            "runs_first": runs_first,
             "bars": bars,
-            "frontier": self.first_frontier(&leading)?,
-            "estimate": has_speed.then(|| self.figure(Kind::Estimate, selected, &[at_speed])).transpose()?,
-            "speed_table": has_speed.then(|| self.figure(Kind::Table, selected, &speed_table)).transpose()?,
+            "frontier": frontier,
+            "estimate": estimate,
+            "speed_table": speed_table,
             "reports": reports.iter().take(LISTED_REPORTS).map(Report::summary).collect::<Value>(),
             "more_reports": beyond(reports.len(), LISTED_REPORTS),
         });
@@ -65,9 +69,21 @@ impl Generator<'_> {
         })
     }
 
-    fn first_frontier(&mut self, leading: &[&Report]) -> Result<Value> {
+    fn bars(&mut self, leading: &[&Report], room: &mut usize) -> Result<Vec<Value>> {
+        let mut bars = Vec::new();
         for report in leading {
-            if let Some(chart) = self.frontier(report)? {
+            if self.reaches_speed(&report.dataset, &[]) {
+                let keys = report.keys(&[("chart", "bars"), ("at-speed", &self.speed)]);
+                let chart = self.fitted(self.draft(Kind::Chart, &report.dataset, &keys)?, room)?;
+                bars.extend(chart.map(|chart| json!({ "title": report.title(), "chart": chart })));
+            }
+        }
+        Ok(bars)
+    }
+
+    fn first_frontier(&mut self, leading: &[&Report], room: &mut usize) -> Result<Value> {
+        for report in leading {
+            if let Some(chart) = self.frontier(report, room)? {
                 return Ok(json!({ "title": report.title(), "chart": chart }));
             }
         }

@@ -1,21 +1,20 @@
-//! A page for each model and workload, the list of them, and their history.
+//! A page for each model and workload, and the list of them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use serde_json::{Value, json};
-use wattsheet_core::number::{counted, grouped};
-use wattsheet_core::{Dataset, Fact, Result, Run, Table, history, notes, reference};
+use wattsheet_core::number::grouped;
+use wattsheet_core::{Dataset, Fact, Result, Run, Table, notes, reference};
 use wattsheet_render::Kind;
 
-use super::{ALL_RUNS, Generator, beyond, name, run_count};
+use super::{ALL_RUNS, Generator, ROOM_FOR_FIGURES, ROOM_FOR_TABLE, name, run_count};
 use crate::figure::Figure;
 use crate::text::{fingerprint, slug};
 
 const LISTED_HARDWARE: usize = 12;
 const PRECISIONS_ON_A_PAGE: usize = 4;
 const REPORTS_ON_A_PAGE: usize = 200;
-const HISTORY_CHARTS: usize = 6;
 
 /// The runs of one model and workload.
 pub(super) struct Report {
@@ -97,18 +96,8 @@ impl Report {
         })
     }
 
-    /// The precisions to show apart. Where there are too many, or one is unknown, all runs go together.
-    fn precisions(&self) -> Vec<&str> {
-        let all: BTreeSet<&str> = self.dataset.runs().iter().map(|run| run.text(Fact::Precision)).collect();
-        if all.len() > PRECISIONS_ON_A_PAGE || all.contains("") {
-            vec![""]
-        } else {
-            all.into_iter().collect()
-        }
-    }
-
-    fn dates(&self) -> BTreeSet<&str> {
-        self.dataset.runs().iter().filter_map(|run| run.text(Fact::Date).get(..10)).collect()
+    pub fn precisions(&self) -> BTreeSet<&str> {
+        self.dataset.runs().iter().map(|run| run.text(Fact::Precision)).collect()
     }
 
     fn lengths_in_words(&self) -> String {
@@ -148,10 +137,12 @@ impl Generator<'_> {
     }
 
     /// The chart of energy against speed, if any run has a place on it.
-    pub(super) fn frontier(&mut self, report: &Report) -> Result<Option<String>> {
+    pub(super) fn frontier(&mut self, report: &Report, room: &mut usize) -> Result<Option<String>> {
         let view = self.view.with([("frontier", "true")])?;
-        let has_points = Table::first(&report.dataset, &view, 1).is_ok_and(|table| !table.rows.is_empty());
-        has_points.then(|| self.figure(Kind::Chart, &report.dataset, &report.keys(&[]))).transpose()
+        if !Table::first(&report.dataset, &view, 1).is_ok_and(|table| !table.rows.is_empty()) {
+            return Ok(None);
+        }
+        self.fitted(self.draft(Kind::Chart, &report.dataset, &report.keys(&[]))?, room)
     }
 
     /// A report's range of energy, at the site's speed where it reaches that.
@@ -183,7 +174,9 @@ impl Generator<'_> {
         self.build.listener.step(&format!("reporting on {}", report.title()));
         let (dataset, keys) = (&report.dataset, report.keys(&[]));
         let mut headlines = Vec::new();
-        for precision in report.precisions() {
+        let precisions = report.precisions();
+        let are_apart = precisions.len() <= PRECISIONS_ON_A_PAGE && !precisions.contains("");
+        for precision in if are_apart { precisions } else { BTreeSet::from([""]) } {
             let title = if precision.is_empty() { "All runs" } else { precision };
             headlines.push(self.headline(report, title, precision)?);
         }
@@ -192,7 +185,7 @@ impl Generator<'_> {
             "run_count": run_count(dataset),
             "assumed": assumed(dataset),
             "headlines": headlines,
-            "chart": self.frontier(report)?,
+            "chart": self.frontier(report, &mut (ROOM_FOR_FIGURES - ROOM_FOR_TABLE))?,
             "table": self.table_with_csv(self.draft(Kind::Table, dataset, &keys)?, &report.stem),
             "own_results": self.figure(Kind::Import, dataset, &keys)?,
             "downloads": self.downloads(&report.stem, dataset, &self.view.clone())?,
@@ -208,46 +201,8 @@ impl Generator<'_> {
     }
 
     fn list(&mut self, reports: &[Report], selected: &Dataset) -> Result<()> {
-        let stem = |number: usize| if number == 1 { "results".into() } else { format!("results-{number}") };
-        let last = reports.len().div_ceil(REPORTS_ON_A_PAGE);
-        for (number, part) in (1..).zip(reports.chunks(REPORTS_ON_A_PAGE)) {
-            let variables = json!({
-                "number": number,
-                "reports": part.iter().map(Report::summary).collect::<Value>(),
-                "run_count": run_count(selected),
-                "previous": (number > 1).then(|| stem(number - 1) + ".md"),
-                "next": (number < last).then(|| stem(number + 1) + ".md"),
-            });
-            self.page(&stem(number), "results.md", variables)?;
-        }
-        Ok(())
-    }
-
-    fn history(&mut self, reports: &[Report]) -> Result<()> {
-        let speed = self.speed.clone();
-        let keys = [("chart", "history"), ("at-speed", speed.as_str()), ("latest", "")];
-        let view = self.view.with(keys)?;
-        let has_figures = |report: &&Report| {
-            history::history(&report.dataset, &view)
-                .is_ok_and(|all| all.iter().flatten().any(|moment| moment.row.wh.is_some()))
-        };
-        let mut dated: Vec<&Report> =
-            reports.iter().filter(|report| report.dates().len() > 1).filter(has_figures).collect();
-        let dates: BTreeSet<&str> = dated.iter().flat_map(|report| report.dates()).collect();
-        if dated.is_empty() {
-            return Ok(());
-        }
-        dated.sort_by_key(|report| std::cmp::Reverse(report.size()));
-        let mut charts = Vec::new();
-        for report in dated.iter().take(HISTORY_CHARTS) {
-            let chart = self.figure(Kind::Chart, &report.dataset, &report.keys(&keys))?;
-            charts.push(json!({ "title": report.title(), "chart": chart }));
-        }
-        let more = Some(beyond(dated.len(), HISTORY_CHARTS))
-            .filter(|more| *more > 0)
-            .map(|more| counted(more, "more workload"));
-        let variables = json!({ "charts": charts, "more_charts": more, "first_date": dates.first(), "last_date": dates.last() });
-        self.page("history", "history.md", variables).map(drop)
+        let page = |part: &[Report]| json!({ "reports": part.iter().map(Report::summary).collect::<Value>(), "run_count": run_count(selected) });
+        self.series("results", reports.chunks(REPORTS_ON_A_PAGE).map(page).collect())
     }
 }
 
