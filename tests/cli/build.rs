@@ -103,6 +103,10 @@ fn sources_have_checksums_and_raw_files_stay_private_unless_asked() {
     folder.run(&["build"]).succeeds();
     assert!(!has_secret() && folder.path("public/post/photo.png").exists());
 
+    folder.write("content/post/index.md", "+++\ndraft = true\n+++\n<!-- wattsheet compare data=run.log -->");
+    folder.run(&["build"]).succeeds();
+    assert!(!has_secret());
+
     let source = "[[source]]\nfiles = 'content/post/run.log'\nfill.hardware = 'mi355x'\npublish-raw = true\n";
     folder.write("wattsheet.toml", format!("{CONFIG}{source}")).run(&["build"]).succeeds();
     assert!(has_secret());

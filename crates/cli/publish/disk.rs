@@ -16,6 +16,9 @@ use crate::files;
 /// A file's length and time of change, or `None` where there is no file.
 type Stamp = Option<(u64, Option<SystemTime>)>;
 
+/// The files that a folder held, or `None` where it could not be read.
+type Listing = Option<Vec<String>>;
+
 #[derive(Default)]
 pub struct Disk {
     root: PathBuf,
@@ -24,7 +27,7 @@ pub struct Disk {
     /// The whole site is in `memory`, as the demo is.
     is_in_memory: bool,
     stamps: RefCell<BTreeMap<PathBuf, Stamp>>,
-    listings: RefCell<BTreeMap<(String, usize), Option<Vec<String>>>>,
+    listings: RefCell<BTreeMap<(String, usize), Listing>>,
 }
 
 impl Disk {

@@ -57,7 +57,7 @@ pub fn unwritable(path: &Path, cause: &io::Error) -> Error {
 
 /// The system releases the lock when its holder ends, however that happens.
 fn lock(folder: &Path) -> io::Result<File> {
-    let file = File::options().append(true).create(true).open(folder.join(LOCK))?;
+    let file = File::options().write(true).create(true).truncate(false).open(folder.join(LOCK))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
             console::note(&format!("waiting for another build of {}", files::name_of(folder)));

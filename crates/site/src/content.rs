@@ -2,7 +2,7 @@
 
 use wattsheet_core::{Error, Result, View};
 
-use crate::figure::{Figure, Figures};
+use crate::figure::{Figure, Figures, patterns};
 use crate::front_matter::{self, FrontMatter};
 use crate::library::Library;
 use crate::links::{self, Link};
@@ -40,6 +40,12 @@ impl Page {
         let text = slot::clean(&utf8(file, library.project.read(file)?)?);
         let front = front_matter::parse(&text)?;
         if front.draft {
+            for marker in markers(&text).unwrap_or_default() {
+                let lists = marker.keys.iter().filter(|(key, _)| key == "data");
+                lists
+                    .flat_map(|(_, list)| patterns(list))
+                    .for_each(|pattern| library.withhold(paths::folder(file), &pattern));
+            }
             return Ok(None);
         }
         let markers = markers(&text)?;

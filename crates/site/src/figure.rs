@@ -200,7 +200,7 @@ pub(crate) fn without_selection(view: &View) -> Result<View> {
 }
 
 /// Splits at the commas that are not inside a pattern's `{a,b}`.
-fn patterns(list: &str) -> Vec<String> {
+pub(crate) fn patterns(list: &str) -> Vec<String> {
     let mut depth = 0;
     let is_separator = |c: char| {
         depth += i32::from(c == '{') - i32::from(c == '}');

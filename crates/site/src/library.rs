@@ -65,6 +65,7 @@ pub(crate) struct Library<'a> {
     matches: Vec<SourceFile>,
     owners: HashMap<String, usize>,
     answers: HashMap<Request, Runs>,
+    withheld: HashSet<String>,
 }
 
 impl<'a> Library<'a> {
@@ -79,8 +80,19 @@ impl<'a> Library<'a> {
                 }
             }
         }
-        let (files, datasets, answers, unlisted) = Default::default();
-        Ok(Library { project, sources, files, datasets, listener, unlisted, matches, owners, answers })
+        let (files, datasets, answers, unlisted, withheld) = Default::default();
+        Ok(Library {
+            project,
+            sources,
+            files,
+            datasets,
+            listener,
+            unlisted,
+            matches,
+            owners,
+            answers,
+            withheld,
+        })
     }
 
     /// Whether any source gives runs to the generated pages.
@@ -212,9 +224,19 @@ impl<'a> Library<'a> {
         Ok((content.bytes, hex(&content.hash.finalize())))
     }
 
-    /// Whether a source matches the file or a marker has read it.
+    /// Counts a marker's files as results without reading them, as for a draft.
+    pub fn withhold(&mut self, folder: &str, pattern: &str) {
+        let found = self.resolve(folder, pattern).and_then(|pattern| project::find(self.project, &pattern));
+        self.withheld.extend(found.into_iter().flatten().map(|found| found.path));
+    }
+
+    /// Whether a source or a marker names the file.
     pub fn is_results(&self, path: &str) -> bool {
-        self.owners.contains_key(path) || self.files.contains_key(path)
+        let is_log =
+            |source: &Source| source.power_log.as_ref().is_some_and(|log| paths::join("", log) == path);
+        let is_named =
+            self.owners.contains_key(path) || self.files.contains_key(path) || self.withheld.contains(path);
+        is_named || self.sources.iter().any(is_log)
     }
 
     /// Every run that was read, once, however many figures asked for its file.
