@@ -119,7 +119,7 @@ test("the markup and links of release 0.1 still work", async ({ page, folder, se
   await openLive(page, (await serve(folder.path("blog"))).url);
   await page.fill('input[name="kw.h200"]', "3.46");
   expect(await pageRows(page.locator("wattsheet-table"))).toEqual([
-    ["fp8 DS R1 0528 1k/8k", "31.9", "232.2", "h200 sglang (8 GPUs, conc: 64)", "31.7", "9.52"],
+    ["fp8 DS R1 0528 1k/8k", "31.9", "232.2", "h200 sglang (8 GPUs, conc: 64)", "31.7", "9.51"],
   ]);
 
   folder.run(["build", runs, "--out", "site"]);

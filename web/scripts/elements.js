@@ -64,7 +64,8 @@ function loadPack(host, module) {
 }
 
 async function goLive() {
-  const hosts = [...waiting];
+  // They were enlisted kind by kind, but "the first figure" means the first on the page.
+  const hosts = [...waiting].sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
   waiting.clear();
   if (hosts.length === 0) return;
   const module = (loading ??= openPage(hosts.some(needsFullModule)));

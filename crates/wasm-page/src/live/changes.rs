@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 use wattsheet_core::keys::{self, Form, KeyKind};
 use wattsheet_core::number::exact;
-use wattsheet_core::{Column, Error, Result, Table, View};
+use wattsheet_core::{Column, Error, Result, View};
 use wattsheet_render::Kind;
 use wattsheet_render::element::Entry;
 
@@ -90,8 +90,9 @@ impl Page {
             self.groups[group].overrides.set(name, value);
         }
         // Only another power set can leave a run without a figure.
-        let failure =
-            self.members(group).filter(|_| name == "power-set").find_map(|placed| self.works(placed).err());
+        let failure = self.members(group).filter(|_| name == "power-set").find_map(|placed| {
+            placed.view(&self.groups[group]).and_then(|view| placed.can_show(&view)).err()
+        });
         if let Some(error) = failure {
             self.groups[group].overrides = before;
             return Err(error);
@@ -101,14 +102,6 @@ impl Page {
             placed.state.copied = None;
         });
         Ok(())
-    }
-
-    /// Whether the element has rows to show.
-    pub(super) fn works(&self, placed: &Placed) -> Result<()> {
-        let view = placed.view(&self.groups[placed.group])?;
-        let needs_power = !matches!(placed.kind, Kind::Controls | Kind::Import | Kind::Compare)
-            && view.value("chart") != "compare";
-        if needs_power { Table::first(placed.dataset(), &view, 1).map(drop) } else { Ok(()) }
     }
 
     /// Goes back to the author's assumptions, but for a kW figure that only the reader's own runs need.

@@ -99,7 +99,7 @@ impl Page {
         };
         let unusable = || Error::new(format!("nothing on this page takes `{name}`"));
         let (id, placed) = target.and_then(|id| Some((id, self.get(id)?))).ok_or_else(unusable)?;
-        let (group, before) = (placed.group, placed.overrides.clone());
+        let group = placed.group;
         if let Some(hardware) = name.strip_prefix("kw.").map(wattsheet_core::hardware::key) {
             let is_shown =
                 self.groups[group].hardware.runs().iter().any(|run| run.text(Fact::Hardware) == hardware);
@@ -113,14 +113,9 @@ impl Page {
                 return Ok(());
             }
         }
-        self.set(id, name, value)?;
-        let outcome = self
-            .get(id)
-            .filter(|_| key.kind == KeyKind::Selection)
-            .map_or(Ok(()), |placed| self.works(placed));
-        if outcome.is_err() {
-            self.change(id, &mut |placed| placed.overrides = before.clone());
+        if key.kind == KeyKind::Selection {
+            placed.can_show(&placed.view(&self.groups[group])?.with([(name, value)])?)?;
         }
-        outcome
+        self.set(id, name, value)
     }
 }

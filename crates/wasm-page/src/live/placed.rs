@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use wattsheet_core::keys::{self, Form};
 use wattsheet_core::pack::Pack;
-use wattsheet_core::{Column, Dataset, Error, Result, Run, View, is_id_list};
+use wattsheet_core::{Column, Dataset, Error, Result, Run, Table, View, is_id_list};
 use wattsheet_render::element::{Live, State, power_samples};
 use wattsheet_render::{About, Element, Kind};
 
@@ -118,6 +118,18 @@ impl Placed {
             view.set(name, columns.as_deref().unwrap_or(value))?;
         }
         Ok(view)
+    }
+
+    /// Whether it has rows to show under `view`.
+    pub fn can_show(&self, view: &View) -> Result<()> {
+        match self.kind {
+            Kind::Controls | Kind::Import => Ok(()),
+            // A comparison needs no power figure.
+            _ if self.kind == Kind::Compare || view.value("chart") == "compare" => {
+                self.dataset().select(view).map(drop)
+            }
+            _ => Table::first(self.dataset(), view, 1).map(drop),
+        }
     }
 
     pub fn element<'a>(&'a self, view: &'a View, group: &'a Group) -> Element<'a> {
