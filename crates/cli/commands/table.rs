@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use rayon::prelude::*;
 use wattsheet_core::keys::{Key, KeyKind};
-use wattsheet_core::{Dataset, Error, Result, Row, Table, View, notes};
+use wattsheet_core::{Dataset, Error, Result, Row, Table, View};
 use wattsheet_render::{Sheet, csv, json, report};
 
 use super::Status;
@@ -108,7 +108,7 @@ impl Args {
         }
         // Text carries these lines itself, so a person would read them twice.
         if !(format == Some(Format::Text) && console::is_terminal()) {
-            notes::on_findings(&table.rows).iter().for_each(|line| console::say(line));
+            report::table_notes(table).iter().for_each(|line| console::say(line));
         }
         Ok(())
     }

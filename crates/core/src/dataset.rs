@@ -68,6 +68,16 @@ impl Dataset {
         Ok(self.runs.iter().zip(self.select(view)?).filter(|(_, kept)| *kept).map(|(run, _)| run).collect())
     }
 
+    /// How many of the view's runs are in no series, as they lack a speed or break a check.
+    pub fn unranked(&self, view: &View) -> Result<usize> {
+        Ok(self.unranked_among(&self.select(view)?))
+    }
+
+    pub(crate) fn unranked_among(&self, kept: &[bool]) -> usize {
+        let ranked = self.series().iter().flatten().filter(|&&index| kept[index]).count();
+        kept.iter().filter(|kept| **kept).count() - ranked
+    }
+
     /// No assumption changes the series or their order by speed, so they are found once.
     pub(crate) fn series(&self) -> &[Vec<usize>] {
         self.series.get_or_init(|| crate::frontier::group(&self.runs))

@@ -35,6 +35,12 @@ pub fn on_assumptions(view: &View, hardware: &[&str]) -> Vec<String> {
     notes
 }
 
+/// What a frontier or a figure at a speed could not use.
+pub fn on_unranked(count: usize) -> Option<String> {
+    (count > 0)
+        .then(|| format!("Left out for lack of a speed, or for a check error: {}.", counted(count, "run")))
+}
+
 /// One line for each rule that any of `rows` breaks, with the count.
 pub fn on_findings(rows: &[Row]) -> Vec<String> {
     let mut counts = vec![0; Rule::ALL.len()];

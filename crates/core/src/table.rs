@@ -26,6 +26,8 @@ pub struct Table<'a> {
     pub total_rows: usize,
     /// How many runs the selection keys left out.
     pub filtered_out: usize,
+    /// How many selected runs are on no frontier as they lack a speed or break a check; 0 where every run shows.
+    pub unranked: usize,
     /// The speed that the rows answer at, if one was asked for.
     pub at_speed: Option<f64>,
 }
@@ -44,8 +46,9 @@ impl<'a> Table<'a> {
         columns.iter().chain(sort_columns).try_for_each(|column| require(*column, assumptions))?;
 
         let kept = dataset.select(view)?;
-        let mut rows = Vec::new();
+        let (mut rows, mut unranked) = (Vec::new(), 0);
         if selection.frontier || selection.at_speed.is_some() {
+            unranked = dataset.unranked_among(&kept);
             for series in Series::among(dataset, &kept, assumptions)? {
                 match selection.at_speed {
                     Some(speed) => rows.push(series.at_speed(speed, assumptions)?),
@@ -69,6 +72,7 @@ impl<'a> Table<'a> {
             columns,
             assumptions: assumptions.clone(),
             filtered_out: kept.len() - shown,
+            unranked,
             at_speed: selection.at_speed,
         })
     }

@@ -9,12 +9,19 @@ use wattsheet_render::{Element, Kind, Sheet, csv, escape, json};
 fn named(name: &str) -> Dataset {
     let run = |(label, speed): (&str, f64)| {
         let mut draft = Draft::default();
-        [Fact::Model, Fact::Framework, Fact::Precision].into_iter().for_each(|fact| draft.set_text(fact, name));
+        [Fact::Model, Fact::Framework, Fact::Precision]
+            .into_iter()
+            .for_each(|fact| draft.set_text(fact, name));
         draft.source.file = name.into();
         draft.set_text(Fact::Label, format!("{label} {name}"));
         draft.set_text(Fact::Hardware, "h200");
         draft.set_text(Fact::Date, "2026-01-01");
-        let numbers = [(Fact::Isl, 8.0), (Fact::Osl, 8.0), (Fact::TotalRatePerGpu, 900.0 / speed), (Fact::Speed, speed)];
+        let numbers = [
+            (Fact::Isl, 8.0),
+            (Fact::Osl, 8.0),
+            (Fact::TotalRatePerGpu, 900.0 / speed),
+            (Fact::Speed, speed),
+        ];
         numbers.into_iter().for_each(|(fact, value)| draft.set_number(fact, value));
         draft.finish().unwrap()
     };
@@ -23,7 +30,8 @@ fn named(name: &str) -> Dataset {
 
 fn awkward_text() -> impl Strategy<Value = String> {
     let pieces = r#"a é 1 _ * ** ` ~~ [ ]( ) ! | \ <b> &amp; $ {{ " ' # - :"#.split(' ').chain([" "]).collect::<Vec<_>>();
-    prop::collection::vec(prop::sample::select(pieces), 0..10).prop_map(|pieces| format!("x{}x", pieces.concat()))
+    prop::collection::vec(prop::sample::select(pieces), 0..10)
+        .prop_map(|pieces| format!("x{}x", pieces.concat()))
 }
 
 proptest! {
@@ -51,7 +59,9 @@ proptest! {
 fn no_element_lets_a_name_become_markup_or_a_template() {
     let runs = named("\"'></script><i>{{ 1+1 }}{% x %}\n\n    code");
     for chart in ["frontier", "bars", "compare", "history"] {
-        let view = View::default().with([("chart", chart), ("column", "model"), ("id", &runs.runs()[0].id().to_string())]).unwrap();
+        let view = View::default()
+            .with([("chart", chart), ("column", "model"), ("id", &runs.runs()[0].id().to_string())])
+            .unwrap();
         let both = view.with([("id", "")]).unwrap();
         for kind in Kind::ALL {
             let mut element = Element::new(kind, &runs, if kind == Kind::Value { &view } else { &both });
@@ -60,7 +70,9 @@ fn no_element_lets_a_name_become_markup_or_a_template() {
             let mut outputs = vec![element.site_html("runs.js"), element.embed_html(), element.static_html()];
             outputs.extend((kind == Kind::Chart).then(|| element.svg()));
             for output in outputs.into_iter().map(Result::unwrap) {
-                let found = ["<i>", "</script", "{{", "{%", "\n\n", "href=\"javascript"].into_iter().find(|text| output.contains(text));
+                let found = ["<i>", "</script", "{{", "{%", "\n\n", "href=\"javascript"]
+                    .into_iter()
+                    .find(|text| output.contains(text));
                 assert_eq!(found, None, "{} {chart}", kind.name());
             }
         }
@@ -69,7 +81,8 @@ fn no_element_lets_a_name_become_markup_or_a_template() {
 
 #[test]
 fn a_formula_is_text_in_a_spreadsheet() {
-    let (runs, view) = (named("=1+1"), View::default().with([("columns", "model,e2el_s,speed"), ("limit", "1")]).unwrap());
+    let (runs, view) =
+        (named("=1+1"), View::default().with([("columns", "model,e2el_s,speed"), ("limit", "1")]).unwrap());
     assert_eq!(csv::table(&Table::new(&runs, &view).unwrap(), &view), "model,e2el_s,speed\n'=1+1,,40\n");
     assert_eq!(escape::csv("a;=\"b\""), "\"a;=\"\"b\"\"\"");
 }

@@ -9,7 +9,7 @@ pub use pair::{Pair, ScoreChange};
 use crate::dataset::Dataset;
 use crate::error::{Error, Result};
 use crate::fact::Fact;
-use crate::number::counted;
+use crate::number::{counted, signed_percent};
 use crate::order::distinct;
 use crate::run::Run;
 use crate::view::View;
@@ -79,6 +79,16 @@ impl<'a> Comparison<'a> {
         };
         comparison.notes = comparison.caveats(view);
         Ok(comparison)
+    }
+
+    /// A pair's change as reports show it. The only pair is the headline too, so it has the headline's decimals.
+    pub fn pair_change(&self, pair: &Pair) -> String {
+        signed_percent(pair.energy_change_percent, if self.pairs.len() == 1 { 2 } else { 1 })
+    }
+
+    /// The overall change as reports show it.
+    pub fn change(&self) -> String {
+        signed_percent(self.energy_change_percent, 2)
     }
 
     /// The largest rise in energy among the pairs, which `--fail-above` tests.

@@ -10,17 +10,27 @@ const KW: &str = "kw.h200=1.8";
 
 #[test]
 fn interpolation_is_linear_in_throughput_and_carries_its_warnings() {
-    let runs = dataset(&["speed=20 total_tok_s=3072 ttft_s=12 median_ttft_s=1", "speed=60 total_tok_s=1024 ttft_s=1"]);
+    let runs = dataset(&[
+        "speed=20 total_tok_s=3072 ttft_s=12 median_ttft_s=1",
+        "speed=60 total_tok_s=1024 ttft_s=1",
+    ]);
     let table = Table::new(&runs, &view(&format!("{KW} at-speed=40"))).unwrap();
     assert_close(table.rows[0].wh.unwrap(), 0.5);
-    assert_eq!(table.rows[0].rules().iter().collect::<Vec<_>>(), [Rule::Stall, Rule::LongWait, Rule::WideGap]);
+    assert_eq!(
+        table.rows[0].rules().iter().collect::<Vec<_>>(),
+        [Rule::Stall, Rule::LongWait, Rule::WideGap]
+    );
     assert_close(table.rows[0].wh_under(&view("kw.h200=3.6").assumptions).unwrap(), 1.0);
 }
 
 #[test]
 fn a_run_with_an_error_never_enters_a_frontier() {
-    let runs = dataset(&["speed=90 total_tok_s=9000 input_tok_s=4500 output_tok_s=9000", "speed=60 total_tok_s=1024"]);
+    let runs = dataset(&[
+        "speed=90 total_tok_s=9000 input_tok_s=4500 output_tok_s=9000",
+        "speed=60 total_tok_s=1024",
+    ]);
     assert_eq!(energies(&runs, &format!("{KW} frontier=true")), [1.0]);
+    assert_eq!(Table::new(&runs, &view("at-speed=50")).unwrap().unranked, 1);
 }
 
 #[test]
@@ -45,7 +55,10 @@ fn unknown_models_never_pool_across_files() {
 fn measured_lengths_within_five_percent_are_one_workload() {
     let measured = |isl: u32| format!("isl= osl= mean_isl={isl} mean_osl=100 total_tok_s=1");
     let runs = dataset(&[200, 209, 204, 211].map(measured));
-    assert_eq!(runs.runs().iter().map(|run| run.workload()).collect::<Vec<_>>(), ["204/100", "204/100", "204/100", "211/100"]);
+    assert_eq!(
+        runs.runs().iter().map(|run| run.workload()).collect::<Vec<_>>(),
+        ["204/100", "204/100", "204/100", "211/100"]
+    );
 }
 
 #[test]
@@ -68,17 +81,25 @@ fn priced(isl: f64, osl: f64, [input, output]: [f64; 2]) -> String {
 
 #[test]
 fn an_estimate_recovers_the_two_costs() {
-    let runs = dataset(&[(1000.0, 1000.0), (8000.0, 1000.0)].map(|(isl, osl)| priced(isl, osl, [1e-4, 2e-3])));
-    let estimate = Estimates::new(&runs, &view(&format!("{KW} input-tokens=500 output-tokens=1000"))).unwrap().estimates.remove(0);
+    let runs =
+        dataset(&[(1000.0, 1000.0), (8000.0, 1000.0)].map(|(isl, osl)| priced(isl, osl, [1e-4, 2e-3])));
+    let estimate = Estimates::new(&runs, &view(&format!("{KW} input-tokens=500 output-tokens=1000")))
+        .unwrap()
+        .estimates
+        .remove(0);
     assert_close(estimate.wh.unwrap(), 2.05);
-    assert_eq!(estimate.notes(), ["not validated: it rests on two workloads", "outside the benchmarked lengths"]);
+    assert_eq!(
+        estimate.notes(),
+        ["not validated: it rests on two workloads", "outside the benchmarked lengths"]
+    );
 }
 
 #[test]
 fn an_estimate_refuses_a_negative_cost_and_workloads_that_are_alike() {
     for (isl, costs, reason) in [(8000.0, [-1e-4, 2e-3], "negative"), (3000.0, [1e-4, 2e-3], "too alike")] {
         let runs = dataset(&[priced(1000.0, 1000.0, costs), priced(isl, 1000.0, costs)]);
-        let estimate = Estimates::new(&runs, &view("input-tokens=1000 output-tokens=1000")).unwrap().estimates.remove(0);
+        let estimate =
+            Estimates::new(&runs, &view("input-tokens=1000 output-tokens=1000")).unwrap().estimates.remove(0);
         assert!(estimate.wh.is_none() && estimate.flat_wh.is_some() && estimate.notes()[0].contains(reason));
     }
 }
@@ -90,7 +111,10 @@ fn a_value_is_one_row_or_a_pick() {
         let view = view(&format!("{KW} {keys}"));
         Table::new(&runs, &view).unwrap().value(&view).unwrap_or_else(|error| error.message)
     };
-    assert_eq!(["pick=range", "pick=highest", "limit=1 column=speed"].map(value), ["0.50 to 2.00", "2.00", "20.0"]);
+    assert_eq!(
+        ["pick=range", "pick=highest", "limit=1 column=speed"].map(value),
+        ["0.50 to 2.00", "2.00", "20.0"]
+    );
     assert_eq!(value(""), "a value needs exactly one row, but the selection has 2");
     assert_eq!(value("at-speed=90"), "the speed is out of reach for every selected run");
 }

@@ -5,7 +5,10 @@ use crate::support::{assert_close, dataset, view};
 fn changes(runs: &[&str], keys: &str) -> (Vec<f64>, usize) {
     let runs = dataset(runs);
     let comparison = Comparison::new(&runs, Sides::Detect, &view(keys)).unwrap();
-    (comparison.pairs.iter().map(|pair| pair.energy_change_percent.round()).collect(), comparison.unpaired.len())
+    (
+        comparison.pairs.iter().map(|pair| pair.energy_change_percent.round()).collect(),
+        comparison.unpaired.len(),
+    )
 }
 
 #[test]
@@ -30,7 +33,8 @@ fn other_hardware_and_gpu_counts_count_by_their_power() {
 #[test]
 fn repeats_give_a_mean_and_its_noise() {
     let energies = [("before-1", 9.0), ("before-2", 11.0), ("after-1", 5.0), ("after-2", 5.0)];
-    let runs = dataset(&energies.map(|(label, energy)| format!("label={label} total_tok_s={}", 1000.0 / energy)));
+    let runs =
+        dataset(&energies.map(|(label, energy)| format!("label={label} total_tok_s={}", 1000.0 / energy)));
     let comparison = Comparison::new(&runs, Sides::Detect, &view("")).unwrap();
     assert_close(comparison.pairs[0].energy_change_percent, -50.0);
     assert_close(comparison.pairs[0].noise_percent.unwrap(), 5.0);
@@ -46,5 +50,7 @@ fn different_changes_are_not_pooled_as_repeats() {
 #[test]
 fn runs_of_other_lengths_do_not_pair() {
     let runs = dataset(&["label=before total_tok_s=100", "label=after osl=8192 total_tok_s=100"]);
-    assert!(Comparison::new(&runs, Sides::Detect, &view("")).unwrap_err().message.contains("has the settings of"));
+    assert!(
+        Comparison::new(&runs, Sides::Detect, &view("")).unwrap_err().message.contains("has the settings of")
+    );
 }

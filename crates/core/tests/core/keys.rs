@@ -15,7 +15,9 @@ fn every_figure_in_the_data_files_is_a_number() {
     let boards = hardware::catalogue().iter().map(|board| board.board_watts);
     let sets = power::built_in().iter().flat_map(|set| set.kw.iter().map(|(_, kw)| *kw));
     let grids = reference::grids().map(|grid| grid.grams_per_kwh);
-    let others = reference::equivalents().map(|thing| thing.amount(1.0)).chain(reference::published().map(|figure| figure.wh));
+    let others = reference::equivalents()
+        .map(|thing| thing.amount(1.0))
+        .chain(reference::published().map(|figure| figure.wh));
     assert!(boards.chain(sets).chain(grids).chain(others).all(|figure| figure > 0.0));
 }
 
@@ -24,7 +26,10 @@ fn the_default_power_set_never_changes() {
     let set = &power::built_in()[0];
     let figures: Vec<String> = set.kw.iter().map(|(key, kw)| format!("{key} {kw}")).collect();
     assert_eq!(set.name, "inferencemax-2025");
-    assert_eq!(figures.join(", "), "h100 1.73, h200 1.73, b200 2.17, gb200 2.1, mi300x 1.79, mi325x 2.18, mi355x 2.65");
+    assert_eq!(
+        figures.join(", "),
+        "h100 1.73, h200 1.73, b200 2.17, gb200 2.1, mi300x 1.79, mi325x 2.18, mi355x 2.65"
+    );
 }
 
 #[test]
@@ -50,7 +55,10 @@ fn a_bad_value_says_how_to_mend_it_and_changes_nothing() {
 #[test]
 fn later_values_win_and_an_empty_one_unsets() {
     let view = view("kw.B200-trt=1 utilization=50% grid=fr kw.b200=1,5 frontier=yes frontier= pue=2 pue=");
-    assert_eq!(view.pairs().collect::<Vec<_>>(), [("kw.b200", "1.5"), ("utilization", "0.5"), ("grid", "fr")]);
+    assert_eq!(
+        view.pairs().collect::<Vec<_>>(),
+        [("kw.b200", "1.5"), ("utilization", "0.5"), ("grid", "fr")]
+    );
     assert_eq!((view.assumptions.pue, view.selection.frontier), (1.3, false));
     assert_eq!(view.assumptions.gco2e(1000.0), Some(44.18));
 }
@@ -62,6 +70,7 @@ fn a_model_is_named_without_the_folders_above_it() {
         "model=/hub/models--Org--Name/snapshots/f710 total_tok_s=1",
     ]);
     let table = Table::new(&runs, &View::default()).unwrap();
-    let names: Vec<String> = table.rows.iter().map(|row| Column::Workload.cell(row, &table.assumptions)).collect();
+    let names: Vec<String> =
+        table.rows.iter().map(|row| Column::Workload.cell(row, &table.assumptions)).collect();
     assert_eq!(names, ["R1-INT8 1k/1k", "Org--Name 1k/1k"]);
 }

@@ -37,15 +37,24 @@ fn only_finite_numbers_are_read() {
         assert_eq!(parse_decimal(text), None, "{text}");
     }
     assert_eq!([" 1,5 ", ".5", "+2.", "0", "1e-999"].map(parse_decimal), [1.5, 0.5, 2.0, 0.0, 0.0].map(Some));
-    assert_eq!(["1,024", "8k", "1 000 000", "1_024"].map(parse_count), [1024.0, 8192.0, 1e6, 1024.0].map(Some));
+    assert_eq!(
+        ["1,024", "8k", "1 000 000", "1_024"].map(parse_count),
+        [1024.0, 8192.0, 1e6, 1024.0].map(Some)
+    );
 }
 
 #[test]
 fn figures_round_as_published() {
-    assert_eq!([0.004567, 0.01, 9.994, 10.0, 119.56].map(number::wh), ["0.0046", "0.01", "9.99", "10.0", "119.6"]);
+    assert_eq!(
+        [0.004567, 0.01, 9.994, 10.0, 119.56].map(number::wh),
+        ["0.0046", "0.01", "9.99", "10.0", "119.6"]
+    );
     assert_eq!([999.0, 1500.0, 2.5e9].map(number::energy), ["999.0 Wh", "1.50 kWh", "2.50 GWh"]);
     assert_eq!(number::carbon(12_345.0), "12.3 kgCO2e");
-    assert_eq!([-0.04, 0.06, -12.44].map(|change| number::signed_percent(change, 1)), ["0.0%", "+0.1%", "-12.4%"]);
+    assert_eq!(
+        [-0.04, 0.06, -12.44].map(|change| number::signed_percent(change, 1)),
+        ["0.0%", "+0.1%", "-12.4%"]
+    );
     assert_eq!([0.0, 999.0, 1234567.0].map(number::grouped), ["0", "999", "1,234,567"]);
     assert_eq!(fixed(1e40, 1).len(), 43);
 }

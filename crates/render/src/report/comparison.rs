@@ -17,7 +17,7 @@ pub fn comparison(comparison: &Comparison, most_rows: usize) -> Document<'static
     } else {
         String::new()
     };
-    let change = signed_percent(comparison.energy_change_percent, 2);
+    let change = comparison.change();
     document
         .push(Block::Lead(format!("Energy per query: {change} from \"{before}\" to \"{after}\"{scope}.")));
     for score in scores.iter().filter(|score| score.has_moved() == Some(true)) {
@@ -32,8 +32,10 @@ pub fn comparison(comparison: &Comparison, most_rows: usize) -> Document<'static
         Heading::number("e2el_s", "E2EL (s)"),
         Heading::number("runs", "Runs"),
     ];
-    document
-        .push(Block::Sheet("Pairs", Sheet::new(headings, pairs.iter().take(most_rows).map(cells).collect())));
+    document.push(Block::Sheet(
+        "Pairs",
+        Sheet::new(headings, pairs.iter().take(most_rows).map(|pair| cells(pair, comparison)).collect()),
+    ));
 
     let steady = scores.iter().filter(|score| score.has_moved() != Some(true));
     let mut notes: Vec<String> = steady.map(|score| format!("Quality: {}.", score.describe())).collect();
@@ -53,7 +55,7 @@ pub fn comparison(comparison: &Comparison, most_rows: usize) -> Document<'static
     document
 }
 
-fn cells(pair: &Pair) -> Vec<String> {
+fn cells(pair: &Pair, comparison: &Comparison) -> Vec<String> {
     let span = |[before, after]: [f64; 2], column: Column| {
         format!("{} → {}", column.round(before), column.round(after))
     };
@@ -70,7 +72,7 @@ fn cells(pair: &Pair) -> Vec<String> {
     let has_repeats = pair.before.len() + pair.after.len() > 2;
     vec![
         pair.title(),
-        signed_percent(pair.energy_change_percent, 1) + &noise,
+        comparison.pair_change(pair) + &noise,
         pair.wh.map(|wh| span(wh, Column::Wh)).unwrap_or_default(),
         change(Fact::Speed),
         change(Fact::Ttft),

@@ -29,7 +29,11 @@ pub fn table<'a>(table: &'a Table) -> Document<'a> {
 /// What a table's rows assume and which rules they break.
 pub fn table_notes(table: &Table) -> Vec<String> {
     let supplied = notes::on_supplied(&mut table.rows.iter().flat_map(Row::rests_on));
-    supplied.into_iter().chain(notes::on_findings(&table.rows)).collect()
+    supplied
+        .into_iter()
+        .chain(notes::on_unranked(table.unranked))
+        .chain(notes::on_findings(&table.rows))
+        .collect()
 }
 
 /// One row's sum, step by step.

@@ -25,10 +25,10 @@ fn decade(value: f64) -> f64 {
 impl Axis {
     /// From zero to a round number at or above `most`.
     pub fn linear(most: f64) -> Axis {
-        let rough = most.max(1e-9) / 5.0;
+        let rough = most.max(1e-9) / 6.0;
         let step = [1.0, 2.0, 5.0].into_iter().map(|times| times * decade(rough)).find(|step| *step >= rough);
         let step = step.unwrap_or(10.0 * decade(rough));
-        let steps = (1..=5).find(|&count| f64::from(count) * step >= most).unwrap_or(5);
+        let steps = (1..=6).find(|&count| f64::from(count) * step >= most).unwrap_or(6);
         let ticks =
             (0..=steps).map(|count| f64::from(count) * step).map(|value| (value, plain(value))).collect();
         Axis { low: 0.0, high: f64::from(steps) * step, is_log: false, ticks }
@@ -37,7 +37,7 @@ impl Axis {
     /// Between round numbers around `least` and `most`.
     pub fn log(least: f64, most: f64) -> Axis {
         let multiples: &[f64] = match most / least {
-            ..4.0 => &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0],
+            ..4.0 => &[1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 7.0],
             ..40.0 => &[1.0, 2.0, 5.0],
             ..2000.0 => &[1.0, 3.0],
             _ => &[1.0],

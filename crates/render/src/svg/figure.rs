@@ -10,6 +10,7 @@ use super::axis::Axis;
 use super::canvas::{Canvas, Style};
 use super::plot::{self, Bar, Line, Point};
 
+const FLAGGED: &str = "flagged";
 const MOST_PANELS: usize = 12;
 const MOST_PAIRS: usize = 24;
 /// Shared by all panels. Beyond it a chart keeps its frontiers and thins the beaten runs.
@@ -130,6 +131,15 @@ impl Request<'_> {
         if panels.len() > 1 {
             caption += " Each panel has its own scale.";
         }
+        let is_flagged = |panel: &Panel| {
+            panel.svg.contains(FLAGGED) || panel.readout.iter().any(|(.., figure)| figure.contains(FLAGGED))
+        };
+        if panels.iter().any(is_flagged) {
+            caption += " A flagged figure has a warning, which its row in the table explains.";
+        }
+        if let Some(unranked) = notes::on_unranked(self.dataset.unranked(self.view)?) {
+            put!(caption, " {unranked}");
+        }
         let hardware = distinct(&mut all.iter().map(|each| run(each).text(Fact::Hardware)));
         put!(caption, " {}", self.view.assumptions.describe(&hardware));
         if let Some(supplied) = notes::on_supplied(&mut all.iter().map(run)) {
@@ -210,7 +220,7 @@ impl Request<'_> {
         let mut bars = Vec::new();
         for pair in comparison.pairs.iter().take(MOST_PAIRS) {
             let wh = pair.wh.map(|wh| wh.map(|wh| number::wh(wh) + " Wh")).unwrap_or_default();
-            let change = number::signed_percent(pair.energy_change_percent, 1);
+            let change = comparison.pair_change(pair);
             let tip = format!("{}: {change} energy per query", pair.title());
             let after = if pair.wh.is_some() { format!("{} ({change})", wh[1]) } else { change };
             let [before, _] = wh;
@@ -234,7 +244,7 @@ impl Request<'_> {
             (comparison.pairs.len() > MOST_PAIRS).then(|| format!("The first {MOST_PAIRS} pairs are shown.")),
         );
         caption.extend(comparison.notes.iter().cloned());
-        let change = number::signed_percent(comparison.energy_change_percent, 2);
+        let change = comparison.change();
         Ok(Figure {
             title: format!("Energy per query, before and after: {change}"),
             panels: vec![Panel {
@@ -310,7 +320,7 @@ fn figure(row: &Row) -> String {
 fn remark(row: &Row) -> String {
     let remarks = [
         (row.reach == Reach::FasterThanAsked, row.reach.as_str()),
-        (row.wh.is_some() && !row.rules().is_empty(), "flagged"),
+        (row.wh.is_some() && !row.rules().is_empty(), FLAGGED),
     ];
     let remarks: Vec<&str> =
         remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark).collect();
@@ -322,6 +332,6 @@ fn figure_with_remark(row: &Row) -> String {
 }
 
 fn tip(row: &Row) -> String {
-    let flags: String = row.rules().iter().map(|rule| format!("; flagged: {}", rule.id())).collect();
+    let flags: String = row.rules().iter().map(|rule| format!("; {FLAGGED}: {}", rule.id())).collect();
     format!("{} at {} tok/s: {}{flags}", figure(row), number::fixed(row.speed(), 1), row.details())
 }
