@@ -36,6 +36,13 @@ fn records_with_two_prefixes_pair_under_a_stated_assumption() {
 }
 
 #[test]
+fn the_demos_later_runs_are_after() {
+    let report = wattsheet(&["compare", "--demo", "--format", "json"]).succeeds().json();
+    let pair = &report["pairs"][0];
+    assert_eq!([&pair["before"]["date"], &pair["after"]["date"]], ["2025-12-15", "2025-12-21"]);
+}
+
+#[test]
 fn fail_above_tests_the_worst_pair() {
     let file = "sglang-before-after.txt";
     pasted(file, &["--fail-above", "0.5"]).exits(1).prints(&["|"]).tells(&["+0.6", "0.5%"]);

@@ -43,6 +43,15 @@ fn a_query_costs_its_tokens_and_the_lowest_comes_first() {
 }
 
 #[test]
+fn only_tokens_count_in_1024s() {
+    for (typed, queries) in [("10k", 10_000), ("1.1M", 1_100_000), ("1,500", 1500)] {
+        let report =
+            report(&[&["--input-tokens", "2k", "--output-tokens", "1", "--queries", typed], ON_H200]);
+        assert_eq!([&report["input_tokens"], &report["queries"]], [2048, queries]);
+    }
+}
+
+#[test]
 fn held_out_errors_are_within_their_bounds() {
     let report = report(&[&["--validate"]]);
     let held_out = items(&report["held_out"]);

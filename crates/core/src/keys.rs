@@ -30,7 +30,7 @@ pub enum Form {
     Family,
     /// A number from the first to the second.
     Number(f64, f64),
-    /// A count from the first to the second, where `1k` is 1024.
+    /// A count from the first to the second, where `1k` is 1024 tokens, or 1,000 of anything else.
     Count(f64, f64),
 }
 

@@ -98,7 +98,7 @@ pub fn parse_decimal(text: &str) -> Option<f64> {
     crate::decimal::parse(&text.trim().replacen(',', ".", 1))
 }
 
-/// Reads a count of tokens or queries: `1024`, `1,024`, `1_024`, or `1k` for 1024.
+/// Reads a count of tokens: `1024`, `1,024`, `1_024`, or `1k` for 1024.
 pub fn parse_count(text: &str) -> Option<f64> {
     let text = text.trim();
     if let Some(thousands) = text.strip_suffix(['k', 'K']) {
@@ -107,6 +107,17 @@ pub fn parse_count(text: &str) -> Option<f64> {
     let separators = [',', '_', ' '];
     let in_threes = text.split(separators).skip(1).all(|group| group.len() == 3);
     parse_decimal(&if in_threes { text.replace(separators, "") } else { text.to_string() })
+}
+
+/// Reads a count of things other than tokens, where `10k` is 10,000 and `2.5M` is 2,500,000.
+pub(crate) fn parse_tally(text: &str) -> Option<f64> {
+    let scaled =
+        |(suffixes, power): ([char; 2], u8)| Some(format!("{}e{power}", text.trim().strip_suffix(suffixes)?));
+    match [(['k', 'K'], 3), (['m', 'M'], 6), (['b', 'B'], 9)].into_iter().find_map(scaled) {
+        Some(number) if number.contains(',') => None,
+        Some(number) => parse_decimal(&number),
+        None => parse_count(text),
+    }
 }
 
 /// A length as workload names show it: `8k` for 8192, else the number.

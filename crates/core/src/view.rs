@@ -165,6 +165,9 @@ fn read(key: &Key, name: &str, value: &str) -> Result<(String, f64)> {
             }
             _ => (number::parse_decimal(value), least, most),
         },
+        Form::Count(least, most) if !key.name.ends_with("-tokens") => {
+            (number::parse_tally(value), least, most)
+        }
         Form::Count(least, most) => (number::parse_count(value), least, most),
         Form::Family if key.name == "kw" => (number::parse_decimal(value), f64::MIN, f64::MAX),
         Form::Switch => {
