@@ -8,13 +8,15 @@ set -euo pipefail
 repository=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-# One target folder, so that libraries compile once.
+# One target folder, so that other people's libraries compile once.
 export CARGO_TARGET_DIR=$work/target
 
 install() {
   local way=$1
   shift
   echo "== installing from $way" >&2
+  # Cargo would reuse the last install's wattsheet crates, which know that install's folders.
+  rm -rf "$CARGO_TARGET_DIR"/*/{.fingerprint,build}/wattsheet-*
   cargo install --locked --root "$work/$way" "$@"
 }
 
