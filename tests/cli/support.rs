@@ -101,6 +101,7 @@ impl Outcome {
 
     /// Exit status 2, no result, and a message with each of `parts`.
     #[track_caller]
+    #[expect(clippy::wrong_self_convention, reason = "an assertion in a chain, like its neighbours")]
     pub fn is_refused(self, parts: &[&str]) -> Self {
         assert_eq!(self.stdout, "");
         self.exits(2).tells(parts)

@@ -23,7 +23,7 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "wattsheet", &mut script);
-        console::print(&String::from_utf8_lossy(&script))?;
+        console::print(String::from_utf8_lossy(&script))?;
         Ok(Status::Done)
     }
 }
