@@ -1,104 +1,31 @@
 //! The custom elements: their tags, and all the HTML inside them.
 
+mod about;
 mod chart;
 mod controls;
 mod estimate;
 mod export;
 mod field;
 mod import;
+mod kind;
 mod state;
 mod table;
+mod toolbar;
 
+pub use about::About;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 pub use export::{Export, link_query};
+pub use kind::Kind;
 pub use state::{Entry, Import, Live, State};
 use wattsheet_core::compare::{Comparison, Sides};
 use wattsheet_core::keys::KeyKind;
-use wattsheet_core::{Dataset, Error, Fact, Result, Run, Table, View, pack};
+use wattsheet_core::{Dataset, Fact, Result, Run, Table, View, pack};
 
 use crate::{escape, report, svg};
 
 /// A table shows this many rows, then offers more.
 pub const PAGE_OF_ROWS: usize = 150;
-
-/// The kinds of element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kind {
-    /// A table of runs.
-    Table,
-    /// A chart.
-    Chart,
-    /// One figure in a sentence.
-    Value,
-    /// Before against after.
-    Compare,
-    /// The reader's assumptions.
-    Controls,
-    /// The reader's own query.
-    Estimate,
-    /// The reader's own results.
-    Import,
-}
-
-impl Kind {
-    /// Every kind.
-    pub const ALL: [Kind; 7] =
-        [Kind::Table, Kind::Chart, Kind::Value, Kind::Compare, Kind::Controls, Kind::Estimate, Kind::Import];
-
-    /// The name in a marker, and after `wattsheet-` in a tag.
-    pub fn name(self) -> &'static str {
-        ["table", "chart", "value", "compare", "controls", "estimate", "import"][self as usize]
-    }
-
-    /// What an element of this kind shows in place of figures that it cannot give.
-    pub fn problem_html(self, error: &Error) -> String {
-        match self {
-            Kind::Value => format!(
-                r#"<span title="{}">{}</span>"#,
-                escape::html(&error.message),
-                wattsheet_core::number::UNKNOWN
-            ),
-            _ => format!(r#"<div class="ws">{}</div>"#, field::problem(error)),
-        }
-    }
-
-    /// The kind with this name, or an error that suggests the nearest.
-    pub fn parse(name: &str) -> Result<Kind> {
-        Kind::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(|| {
-            Error::new(format!("there is no kind `{name}`"))
-                .fix(wattsheet_core::suggest(name, &Kind::ALL.map(Kind::name)))
-        })
-    }
-}
-
-/// What an element says about itself. Each part may be empty.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct About {
-    /// Its `id` on the page, which a link's fragment names. Unique on the page, and not hexadecimal.
-    pub anchor: String,
-    /// Who made the data, as plain text.
-    pub credit: String,
-    /// The URL of the method.
-    pub method_url: String,
-    /// The URL of all its rows as CSV, for a table that shows only a part.
-    pub csv_url: String,
-    /// The shell words that give `wattsheet` the same runs, such as `--demo` or `runs.json`.
-    pub files: String,
-}
-
-impl About {
-    /// The attribute that holds each part.
-    pub const ATTRIBUTES: [&str; 5] = ["id", "data-credit", "data-method", "data-csv", "data-files"];
-
-    /// Reads the parts back from an element's attributes.
-    pub fn from_attributes(attribute: &dyn Fn(&str) -> String) -> About {
-        let [anchor, credit, method_url, csv_url, files] = About::ATTRIBUTES.map(attribute);
-        About { anchor, credit, method_url, csv_url, files }
-    }
-}
 
 /// Where an element stands, which decides how much of it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,28 @@
+//! An element's anchor, credit and links, and the attributes that carry them.
+
+/// What an element says about itself. Each part may be empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct About {
+    /// Its `id` on the page, which a link's fragment names. Unique on the page, and not hexadecimal.
+    pub anchor: String,
+    /// Who made the data, as plain text.
+    pub credit: String,
+    /// The URL of the method.
+    pub method_url: String,
+    /// The URL of all its rows as CSV, for a table that shows only a part.
+    pub csv_url: String,
+    /// The shell words that give `wattsheet` the same runs, such as `--demo` or `runs.json`.
+    pub files: String,
+}
+
+impl About {
+    /// The attribute that holds each part.
+    pub const ATTRIBUTES: [&str; 5] = ["id", "data-credit", "data-method", "data-csv", "data-files"];
+
+    /// Reads the parts back from an element's attributes.
+    pub fn from_attributes(attribute: &dyn Fn(&str) -> String) -> About {
+        let [anchor, credit, method_url, csv_url, files] = About::ATTRIBUTES.map(attribute);
+        About { anchor, credit, method_url, csv_url, files }
+    }
+}

@@ -1,0 +1,57 @@
+//! The kinds of element.
+
+use wattsheet_core::{Error, Result};
+
+use super::field;
+use crate::escape;
+
+/// The kinds of element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A table of runs.
+    Table,
+    /// A chart.
+    Chart,
+    /// One figure in a sentence.
+    Value,
+    /// Before against after.
+    Compare,
+    /// The reader's assumptions.
+    Controls,
+    /// The reader's own query.
+    Estimate,
+    /// The reader's own results.
+    Import,
+}
+
+impl Kind {
+    /// Every kind.
+    pub const ALL: [Kind; 7] =
+        [Kind::Table, Kind::Chart, Kind::Value, Kind::Compare, Kind::Controls, Kind::Estimate, Kind::Import];
+
+    /// The name in a marker, and after `wattsheet-` in a tag.
+    pub fn name(self) -> &'static str {
+        ["table", "chart", "value", "compare", "controls", "estimate", "import"][self as usize]
+    }
+
+    /// What an element of this kind shows in place of figures that it cannot give.
+    pub fn problem_html(self, error: &Error) -> String {
+        match self {
+            Kind::Value => format!(
+                r#"<span title="{}">{}</span>"#,
+                escape::html(&error.message),
+                wattsheet_core::number::UNKNOWN
+            ),
+            _ => format!(r#"<div class="ws">{}</div>"#, field::problem(error)),
+        }
+    }
+
+    /// The kind with this name, or an error that suggests the nearest.
+    pub fn parse(name: &str) -> Result<Kind> {
+        Kind::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(|| {
+            Error::new(format!("there is no kind `{name}`"))
+                .fix(wattsheet_core::suggest(name, &Kind::ALL.map(Kind::name)))
+        })
+    }
+}
