@@ -3,8 +3,11 @@
 use std::sync::OnceLock;
 
 use crate::check::{Finding, Rule};
+use crate::column::Column;
 use crate::error::{Error, Result};
 use crate::fact::Fact;
+use crate::frontier::Member;
+use crate::memo::Memo;
 use crate::run::Run;
 use crate::source::Skipped;
 use crate::view::View;
@@ -15,7 +18,9 @@ use crate::workload;
 pub struct Dataset {
     runs: Vec<Run>,
     skipped: Vec<Skipped>,
-    series: OnceLock<Vec<Vec<usize>>>,
+    series: OnceLock<Vec<Vec<Member>>>,
+    selections: Memo<String, Result<Vec<bool>>>,
+    names: Memo<String, Vec<usize>>,
     hardware: OnceLock<Vec<String>>,
 }
 
@@ -60,7 +65,34 @@ impl Dataset {
             return Err(Error::new("no run carries measured power")
                 .fix("pass --power-log FILE with an nvidia-smi log, or choose another power set"));
         }
-        view.selection.keeps(&self.runs)
+        self.selections.get(view.selection.fingerprint(), &|| view.selection.keeps(&self.runs))
+    }
+
+    /// The different workloads, or values of a text fact, among the runs that the view keeps; sorted.
+    pub fn names(&self, column: Column, view: &View) -> Result<Vec<&str>> {
+        let kept = self.select(view)?;
+        let name = |index: usize| match column {
+            Column::Fact(fact) => self.runs[index].text(fact),
+            _ => self.runs[index].workload(),
+        };
+        // A run stands for each name, as the memo cannot borrow from the runs.
+        let examples = || {
+            let kept = || (0..kept.len()).filter(|&index| kept[index]);
+            let names = crate::order::distinct(&mut kept().map(name));
+            let mut examples = vec![0; names.len()];
+            for index in kept() {
+                if let Ok(place) = names.binary_search(&name(index)) {
+                    examples[place] = index;
+                }
+            }
+            examples
+        };
+        Ok(self
+            .names
+            .get(view.selection.fingerprint() + column.id(), &examples)
+            .into_iter()
+            .map(name)
+            .collect())
     }
 
     /// The runs that the view keeps, before `frontier`, `at-speed` and `limit`.
@@ -74,12 +106,12 @@ impl Dataset {
     }
 
     pub(crate) fn unranked_among(&self, kept: &[bool]) -> usize {
-        let ranked = self.series().iter().flatten().filter(|&&index| kept[index]).count();
+        let ranked = self.series().iter().flatten().filter(|member| kept[member.index]).count();
         kept.iter().filter(|kept| **kept).count() - ranked
     }
 
     /// No assumption changes the series or their order by speed, so they are found once.
-    pub(crate) fn series(&self) -> &[Vec<usize>] {
+    pub(crate) fn series(&self) -> &[Vec<Member>] {
         self.series.get_or_init(|| crate::frontier::group(&self.runs))
     }
 

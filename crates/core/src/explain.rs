@@ -105,7 +105,9 @@ impl Steps {
         let seconds = plain(gpu_seconds);
         let gpus = run.stated(Fact::Gpus).map(plain);
         if let Some(gpus) = &gpus {
-            self.add("GPUs", gpus.clone(), origin(row, Fact::Gpus));
+            let layout = Some(run.text(Fact::Settings)).filter(|settings| !settings.is_empty());
+            let layout = layout.map(|settings| format!(" ({settings})")).unwrap_or_default();
+            self.add("GPUs", format!("{gpus}{layout}"), origin(row, Fact::Gpus));
         }
         let known = [Fact::Isl, Fact::Osl, Fact::TotalRatePerGpu].map(|fact| run.number(fact));
         let [Some(isl), Some(osl), Some(rate)] = known else {

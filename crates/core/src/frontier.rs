@@ -18,7 +18,15 @@ pub struct Series<'a> {
     /// The runs that no other beats on both speed and energy, slowest first. Never empty.
     pub frontier: Vec<Row<'a>>,
     /// The runs that one of those beats.
-    pub beaten: Vec<Row<'a>>,
+    pub beaten: Vec<&'a Run>,
+}
+
+/// All that the frontier needs of a run, kept side by side so that finding it never visits the runs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member {
+    pub index: usize,
+    speed: f64,
+    gpu_seconds: Option<f64>,
 }
 
 impl<'a> Series<'a> {
@@ -32,11 +40,13 @@ impl<'a> Series<'a> {
         kept: &[bool],
         assumptions: &Assumptions,
     ) -> Result<Vec<Series<'a>>> {
-        let mut pricer = Pricer::new(assumptions);
         let mut all = Vec::new();
         for members in dataset.series() {
-            let runs = members.iter().filter(|&&index| kept[index]).map(|&index| &dataset.runs()[index]);
-            all.extend(Series::of(runs.map(|run| pricer.row(run)).collect::<Result<_>>()?));
+            all.extend(Series::of(
+                &mut members.iter().filter(|member| kept[member.index]),
+                dataset.runs(),
+                assumptions,
+            )?);
         }
         if all.is_empty() {
             return Err(Error::new("no selected run has a speed and is free of check errors")
@@ -45,24 +55,36 @@ impl<'a> Series<'a> {
         Ok(all)
     }
 
-    /// Splits rows that come fastest first.
-    pub(crate) fn of(rows: Vec<Row<'a>>) -> Option<Series<'a>> {
-        let (mut frontier, mut beaten): (Vec<Row>, Vec<Row>) = (Vec::new(), Vec::with_capacity(rows.len()));
-        for row in rows {
-            let beats = |a: &Row, b: &Row| {
-                a.wh <= b.wh && a.speed() >= b.speed() && (a.wh < b.wh || a.speed() > b.speed())
+    /// Splits members that come fastest first.
+    pub(crate) fn of(
+        members: &mut dyn Iterator<Item = &Member>,
+        runs: &'a [Run],
+        assumptions: &Assumptions,
+    ) -> Result<Option<Series<'a>>> {
+        // Speed and cost. A series has one power figure, unless each run has its own, so time orders its energy.
+        type Point = (f64, f64);
+        let beats = |a: Point, b: Point| a.0 >= b.0 && a.1 <= b.1 && a != b;
+        let is_measured = assumptions.is_measured();
+        let (mut best, mut beaten): (Vec<(Point, &Run)>, _) = (Vec::new(), Vec::new());
+        for member in members {
+            let run = &runs[member.index];
+            let point = match member.gpu_seconds {
+                Some(gpu_seconds) if !is_measured => (member.speed, gpu_seconds),
+                _ => (member.speed, Row::new(run, assumptions)?.wh.unwrap_or(0.0)),
             };
-            while let Some(loser) = frontier.pop_if(|last| beats(&row, last)) {
+            while let Some((_, loser)) = best.pop_if(|(last, _)| beats(point, *last)) {
                 beaten.push(loser);
             }
-            if frontier.last().is_some_and(|best| beats(best, &row)) {
-                beaten.push(row)
+            if best.last().is_some_and(|(last, _)| beats(*last, point)) {
+                beaten.push(run)
             } else {
-                frontier.push(row)
+                best.push((point, run))
             }
         }
-        frontier.reverse();
-        (!frontier.is_empty()).then_some(Series { frontier, beaten })
+        let mut pricer = Pricer::new(assumptions);
+        let frontier: Vec<Row> =
+            best.into_iter().rev().map(|(_, run)| pricer.row(run)).collect::<Result<_>>()?;
+        Ok((!frontier.is_empty()).then_some(Series { frontier, beaten }))
     }
 
     /// A run that stands for the series' names.
@@ -85,8 +107,8 @@ impl<'a> Series<'a> {
     }
 }
 
-/// The indices of each series' runs, fastest first, with the series in order of name.
-pub(crate) fn group(runs: &[Run]) -> Vec<Vec<usize>> {
+/// Each series' runs, fastest first, with the series in order of name.
+pub(crate) fn group(runs: &[Run]) -> Vec<Vec<Member>> {
     fn names(run: &Run) -> [&str; 6] {
         let owner = if run.is_readers() { "reader" } else { "" };
         [
@@ -109,6 +131,10 @@ pub(crate) fn group(runs: &[Run]) -> Vec<Vec<usize>> {
         a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then_with(|| runs[a.2].id().cmp(&runs[b.2].id()))
     });
     let groups = order.chunk_by(|&a, &b| keys[a].0 == keys[b].0);
-    let groups = groups.map(|group| group.iter().map(|&position| keys[position].2).collect()).collect();
-    sorted(groups, &|a: &Vec<usize>, b| names(&runs[a[0]]).cmp(&names(&runs[b[0]])))
+    let member = |&position: &usize| {
+        let (_, speed, index) = keys[position];
+        Member { index, speed, gpu_seconds: runs[index].gpu_seconds() }
+    };
+    let groups = groups.map(|group| group.iter().map(member).collect()).collect();
+    sorted(groups, &|a: &Vec<Member>, b| names(&runs[a[0].index]).cmp(&names(&runs[b[0].index])))
 }

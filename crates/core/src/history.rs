@@ -3,9 +3,9 @@
 use crate::dataset::Dataset;
 use crate::error::{Error, Result};
 use crate::fact::Fact;
-use crate::frontier::Series;
+use crate::frontier::{Member, Series};
 use crate::order::{sorted, sorted_indices};
-use crate::row::{Pricer, Row};
+use crate::row::Row;
 use crate::run::Run;
 use crate::view::View;
 
@@ -26,10 +26,15 @@ pub fn history<'a>(dataset: &'a Dataset, view: &View) -> Result<Vec<Vec<Moment<'
     let kept = dataset.select(view)?;
     let mut all = Vec::new();
     for members in dataset.series() {
-        let runs = members.iter().filter(|&&index| kept[index]).map(|&index| &dataset.runs()[index]);
-        let dated: Vec<(i32, &Run)> =
-            runs.filter_map(|run| Some((day_number(run.text(Fact::Date))?, run))).collect();
-        all.extend(Some(moments(dated, view)?).filter(|moments| !moments.is_empty()));
+        let day = |member: &Member| day_number(dataset.runs()[member.index].text(Fact::Date));
+        let dated = members
+            .iter()
+            .filter(|member| kept[member.index])
+            .filter_map(|member| Some((day(member)?, *member)));
+        all.extend(
+            Some(moments(&dated.collect::<Vec<_>>(), dataset.runs(), view)?)
+                .filter(|moments| !moments.is_empty()),
+        );
     }
     if all.is_empty() {
         return Err(Error::new("no selected run has a date and a speed")
@@ -39,23 +44,20 @@ pub fn history<'a>(dataset: &'a Dataset, view: &View) -> Result<Vec<Vec<Moment<'
 }
 
 /// `dated` comes fastest first, so its positions serve as the order of speed.
-fn moments<'a>(dated: Vec<(i32, &'a Run)>, view: &View) -> Result<Vec<Moment<'a>>> {
-    let mut pricer = Pricer::new(&view.assumptions);
+fn moments<'a>(dated: &[(i32, Member)], runs: &'a [Run], view: &View) -> Result<Vec<Moment<'a>>> {
+    let run = |position: usize| &runs[dated[position].1.index];
     let (mut moments, mut current): (_, Vec<usize>) = (Vec::new(), Vec::new());
     let by_day = sorted_indices(dated.len(), &|a, b| dated[a].0.cmp(&dated[b].0));
     for arrivals in by_day.chunk_by(|&a, &b| dated[a].0 == dated[b].0) {
-        let rerun = sorted(arrivals.iter().map(|&index| dated[index].1.config()).collect(), &Ord::cmp);
-        current.retain(|&index| rerun.binary_search(&dated[index].1.config()).is_err());
+        let rerun = sorted(arrivals.iter().map(|&position| run(position).config()).collect(), &Ord::cmp);
+        current.retain(|&position| rerun.binary_search(&run(position).config()).is_err());
         current.extend(arrivals);
         current = sorted(current, &Ord::cmp);
-        let rows = current.iter().map(|&index| pricer.row(dated[index].1)).collect::<Result<_>>()?;
-        if let Some(series) = Series::of(rows) {
-            let (day, run) = dated[arrivals[0]];
-            moments.push(Moment {
-                date: &run.text(Fact::Date)[..10],
-                day,
-                row: series.at_speed(view.speed(), &view.assumptions)?,
-            });
+        if let Some(series) =
+            Series::of(&mut current.iter().map(|&position| &dated[position].1), runs, &view.assumptions)?
+        {
+            let (day, date) = (dated[arrivals[0]].0, &run(arrivals[0]).text(Fact::Date)[..10]);
+            moments.push(Moment { date, day, row: series.at_speed(view.speed(), &view.assumptions)? });
         }
     }
     Ok(moments)

@@ -36,6 +36,7 @@ pub mod hardware;
 pub mod history;
 mod identity;
 pub mod keys;
+mod memo;
 pub mod naming;
 pub mod notes;
 pub mod number;

@@ -70,6 +70,12 @@ impl Selection {
         Ok(())
     }
 
+    /// Equal for selections that keep the same runs.
+    pub(crate) fn fingerprint(&self) -> String {
+        let filters = self.filters.iter().flat_map(|filter| [filter.key, "=", &filter.written, "\0"]);
+        filters.chain(self.latest.then_some("latest")).collect()
+    }
+
     /// For each run, whether the filters and `latest` keep it. Keeping none is an error that says what there is.
     pub(crate) fn keeps(&self, runs: &[Run]) -> Result<Vec<bool>> {
         let mut kept = vec![true; runs.len()];

@@ -1,27 +1,15 @@
-//! The table element: its toolbar, rows and each row's sum.
+//! The table element: its rows and each row's sum.
 
 use wattsheet_core::number::{self, counted, grouped};
-use wattsheet_core::order::distinct;
-use wattsheet_core::reference::{Equivalent, model_title};
 use wattsheet_core::{Column, Fact, Result, Row, Table, explain};
 
-use super::field::{self, Field, folded};
+use super::field;
+use super::toolbar::toolbar;
 use super::{Dress, Element, PAGE_OF_ROWS};
 use crate::document::{notes_html, scrolling};
 use crate::escape::html;
 use crate::report::{row_notes, table_notes};
 use crate::sheet::{Heading, headings};
-
-const FILTERS: [(&str, Column); 5] = [
-    ("model", Column::Fact(Fact::Model)),
-    ("precision", Column::Fact(Fact::Precision)),
-    ("workload", Column::Workload),
-    ("hardware", Column::Fact(Fact::Hardware)),
-    ("framework", Column::Fact(Fact::Framework)),
-];
-const MOST_CHOICES: usize = 200;
-const OPTIONAL_COLUMNS: &str = "workload speed e2el_s ttft_s details wh wh_half ps5_min equivalent gco2e water_ml cost \
-    wh_per_m_tokens j_per_output_token kw_per_gpu total_tok_s_per_gpu gpus concurrency date id";
 
 /// The first `most_rows` rows, their caption and notes, with no control.
 pub(super) fn plain(element: &Element, most_rows: usize) -> Result<String> {
@@ -68,10 +56,8 @@ pub(super) fn html_of(element: &Element, dress: Dress) -> Result<String> {
 
 /// A table that shows a part names the power of the rest too, so that its caption does not change as it grows.
 fn caption(element: &Element, table: &Table) -> String {
-    match element.dataset.selected(element.view) {
-        Ok(runs) if table.rows.len() < table.total_rows => {
-            table.caption_for(&distinct(&mut runs.iter().map(|run| run.text(Fact::Hardware))))
-        }
+    match element.dataset.names(Column::Fact(Fact::Hardware), element.view) {
+        Ok(hardware) if table.rows.len() < table.total_rows => table.caption_for(&hardware),
         _ => table.caption(),
     }
 }
@@ -83,75 +69,6 @@ fn count(table: &Table) -> String {
         }
         shown => counted(shown, "row") + ".",
     }
-}
-
-fn toolbar(element: &Element, dress: Dress) -> Result<String> {
-    let (view, author) = (element.view, element.author());
-    let runs = element.dataset.selected(author)?;
-    let mut filters = String::new();
-    for (key, column) in FILTERS {
-        let values = distinct(&mut runs.iter().map(|run| match column {
-            Column::Fact(fact) => run.text(fact),
-            _ => run.workload(),
-        }));
-        if (2..=MOST_CHOICES).contains(&values.len()) {
-            let current = view.get(key).filter(|_| view.get(key) != author.get(key)).unwrap_or("");
-            let several = (!current.is_empty() && !values.contains(&current)).then_some(current);
-            let choices = values.into_iter().chain(several).map(|value| (value, model_title(value)));
-            let options: Vec<(&str, &str)> = [("", "All")].into_iter().chain(choices).collect();
-            let label = column.heading(&view.assumptions);
-            filters +=
-                &Field { name: key, label: &label, value: current, options: &options, ..Field::default() }
-                    .html(element, dress);
-        }
-    }
-    // The page holds only the runs that the author's keys keep, so a reader could not loosen those.
-    if author.get("min-speed").is_none() && view.selection.at_speed.is_none() {
-        let field = Field {
-            name: "min-speed",
-            label: "Least speed",
-            unit: "tok/s",
-            placeholder: "any",
-            ..Field::default()
-        };
-        filters += &Field { value: view.value("min-speed"), ..field }.html(element, dress);
-    }
-    let mut search = String::new();
-    if author.get("search").is_none() {
-        let typed = element.state().entry("search").map_or(view.value("search"), |entry| &entry.text);
-        search = format!(
-            r#"<input type="search" name="search" value="{}" placeholder="Search" aria-label="Search the rows" autocomplete="off"{}>"#,
-            html(typed),
-            dress.off()
-        );
-    }
-    let frontier = match view.selection.at_speed {
-        None => dress.checkbox("frontier", "true", view.selection.frontier, "Frontier only"),
-        Some(_) => String::new(),
-    };
-    let shown = view.columns();
-    let optional = OPTIONAL_COLUMNS.split_ascii_whitespace().filter_map(|id| Column::parse(id).ok());
-    let checkbox = |column: Column| match column.lacks(&view.assumptions) {
-        Some(key) => Dress::Waiting.checkbox(
-            "columns",
-            column.id(),
-            false,
-            &format!("{} (set {key} first)", column.heading(&view.assumptions)),
-        ),
-        None => dress.checkbox(
-            "columns",
-            column.id(),
-            shown.contains(&column),
-            &column.heading(&view.assumptions),
-        ),
-    };
-    let repeats_ps5 =
-        |column: &Column| *column == Column::Equivalent && view.assumptions.equivalent == Equivalent::ps5();
-    let columns: String = optional.filter(|column| !repeats_ps5(column)).map(checkbox).collect();
-    let options = format!(
-        r#"<div class="ws-filters">{filters}</div><fieldset class="ws-columns"><legend>Columns</legend>{columns}</fieldset>"#
-    );
-    Ok(format!(r#"<div class="ws-bar">{search}{frontier}{}</div>"#, folded("Filter and columns", &options)))
 }
 
 fn grid(element: &Element, table: &Table, dress: Dress) -> String {

@@ -4,13 +4,13 @@ use wattsheet_core::compare::{Comparison, Sides};
 use wattsheet_core::history::{Moment, history};
 use wattsheet_core::number::{self, plain};
 use wattsheet_core::order::{distinct, sorted};
-use wattsheet_core::{Dataset, Fact, Reach, Result, Row, Run, Series, View, naming, notes, power};
+use wattsheet_core::{Dataset, Fact, Result, Row, Run, Series, View, naming, notes, power};
 
 use super::axis::Axis;
 use super::canvas::{Canvas, Style};
 use super::plot::{self, Bar, Line, Point};
+use super::words::{FLAGGED, figure, figure_with_remark, remark, tip};
 
-const FLAGGED: &str = "flagged";
 const MOST_PANELS: usize = 12;
 const MOST_PAIRS: usize = 24;
 /// Shared by all panels. Beyond it a chart keeps its frontiers and thins the beaten runs.
@@ -167,6 +167,7 @@ impl Request<'_> {
         let fastest = series.iter().filter_map(|(_, series)| series.frontier.last()).map(Row::speed);
         let across = Axis::linear(fastest.fold(self.view.speed(), f64::max));
         let point = |row: &Row| Some(Point { x: row.speed(), wh: row.wh?, tip: tip(row) });
+        let dot = |run: &&Run| point(&Row::new(run, &self.view.assumptions).ok()?);
         let mut lines = Vec::new();
         for &(style, series) in series {
             let (mut path, mut markers): (Vec<(f64, f64)>, Vec<Point>) = (Vec::new(), Vec::new());
@@ -193,7 +194,7 @@ impl Request<'_> {
                 style,
                 path,
                 markers,
-                dots: series.beaten.iter().step_by(stride).filter_map(point).collect(),
+                dots: series.beaten.iter().step_by(stride).filter_map(dot).collect(),
             });
         }
         let rule = format!("{} tok/s", plain(self.view.speed()));
@@ -311,27 +312,4 @@ fn legend(names: &[&str]) -> Vec<(String, Style)> {
         .iter()
         .map(|name| (name.to_string(), Style(usual(name).or_else(|| free.next()).unwrap_or(0))))
         .collect()
-}
-
-fn figure(row: &Row) -> String {
-    row.wh.map_or(row.reach.as_str().into(), |wh| number::wh(wh) + " Wh")
-}
-
-fn remark(row: &Row) -> String {
-    let remarks = [
-        (row.reach == Reach::FasterThanAsked, row.reach.as_str()),
-        (row.wh.is_some() && !row.rules().is_empty(), FLAGGED),
-    ];
-    let remarks: Vec<&str> =
-        remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark).collect();
-    if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) }
-}
-
-fn figure_with_remark(row: &Row) -> String {
-    figure(row) + &remark(row)
-}
-
-fn tip(row: &Row) -> String {
-    let flags: String = row.rules().iter().map(|rule| format!("; {FLAGGED}: {}", rule.id())).collect();
-    format!("{} at {} tok/s: {}{flags}", figure(row), number::fixed(row.speed(), 1), row.details())
 }

@@ -4,6 +4,7 @@ mod axis;
 mod canvas;
 mod figure;
 mod plot;
+mod words;
 
 pub(crate) use canvas::Style;
 pub(crate) use figure::{Figure, Request};
