@@ -1,7 +1,7 @@
 // What index.js and node.js use of the glue, so that they type-check before it is built.
 
 declare module "*/generated/module.js" {
-  export default function init(): Promise<unknown>;
+  export default function init(options: { module_or_path: URL }): Promise<unknown>;
   export function initSync(options: { module: Uint8Array }): unknown;
   export const Runs: new (files: { name: string; bytes: Uint8Array }[], options: unknown) => import("./types.d.ts").Runs;
 }

@@ -1,14 +1,8 @@
 import init, { Runs } from "./generated/module.js";
 
-/** @type {Promise<unknown> | undefined} */
-let ready;
-
 /** @type {typeof import("./types.d.ts").load} */
 export async function load(files, options) {
-  ready ??= init().catch((error) => {
-    ready = undefined;
-    throw error;
-  });
+  const ready = init({ module_or_path: new URL("./generated/module_bg.wasm", import.meta.url) });
   const [, ...read] = await Promise.all([ready, ...[files].flat().map(named)]);
   return new Runs(read, options);
 }
