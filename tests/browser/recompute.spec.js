@@ -95,3 +95,20 @@ test("a table page loads at most 150 KB of module and script, gzipped", async ({
     expect(bytes).toBeLessThanOrEqual(150_000);
   }
 });
+
+test("with many runs, the rows on screen follow at once and the rest soon after", async ({ page, folder, serve }) => {
+  const lines = Array.from({ length: 6000 }, (_, run) => `m,${run % 2 ? "b200" : "h200"},1024,1024,${100 + run},${1 + (run % 97)}`);
+  folder.write("many.csv", ["model,hardware,isl,osl,total_tok_s_per_gpu,speed", ...lines].join("\n"));
+  folder.run(["build", "many.csv", "--out", "site"]);
+  await openLive(page, (await serve(folder.path("site"))).url);
+  const expected = cliRows([folder.path("many.csv"), "--kw", "b200=0.1", "--limit", "150"]);
+  const firstRow = await firstTable(page).evaluate((table) => {
+    table.scrollIntoView();
+    const input = document.querySelector('input[name="kw.b200"]');
+    input.value = "0.1";
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+    return [...table.querySelector("tr[data-run]").cells].map((cell) => cell.textContent);
+  });
+  expect(firstRow).toEqual(expected[0]);
+  await expect.poll(() => pageRows(firstTable(page))).toEqual(expected);
+});

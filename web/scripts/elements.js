@@ -117,6 +117,9 @@ function enterShadow(host) {
   if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(runtime.styles);
   const shadow = host.attachShadow({ mode: "open" });
   shadow.adoptedStyleSheets = [sheet];
+  // On a wattsheet site, the script carries no styles, as the page links them.
+  const linked = runtime.styles ? null : document.querySelector('link[href*="wattsheet/elements-"]');
+  if (linked) shadow.append(linked.cloneNode());
   host.replaceChildren();
   return shadow.appendChild(document.createElement(host.localName === "wattsheet-value" ? "span" : "div"));
 }

@@ -40,12 +40,26 @@ function isOnScreen({ host }) {
 }
 
 /**
+ * With many runs, what is off the screen waits until the reader's hand is still.
+ * @param {import("./runtime.js").Page} page
+ * @param {Live} source
+ */
+function drawOnScreen(page, source) {
+  const others = [...attached].filter((live) => live !== source && isOnScreen(live));
+  // Rows may shrink and bring more into view, so half a screen more is drawn.
+  const isFarBelow = (/** @type {Element} */ row) => row.getBoundingClientRect().top > 1.5 * innerHeight;
+  const rows = others.map(({ root }) => [...root.querySelectorAll("tr[data-run]")].findIndex(isFarBelow));
+  page.draw(source.id);
+  others.forEach(({ id }, index) => page.drawInView(id, rows[index] > 0 ? rows[index] : undefined));
+}
+
+/**
  * @param {import("./runtime.js").Page} page
  * @param {Live} source
  * @param {boolean} isDrag Whether more changes are likely to follow at once.
  */
 function refresh(page, source, isDrag) {
-  if (page.isLarge()) for (const { id } of [source, ...[...attached].filter(isOnScreen)]) page.draw(id);
+  if (page.isLarge()) drawOnScreen(page, source);
   else drawAll(page);
   // Browsers limit how often a page may change its address.
   if (isSite(source.host)) (isDrag ? saveAssumptions : saveAddress)(page);

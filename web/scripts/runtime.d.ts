@@ -6,6 +6,7 @@ export interface Page {
   attach(id: number, host: Element, root: Element, pack: number): void;
   detach(id: number): void;
   draw(id: number): void;
+  drawInView(id: number, rows: number | undefined): void;
   isLarge(): boolean;
   announce(id: number): void;
   input(id: number, name: string, text: string): void;

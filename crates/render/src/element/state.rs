@@ -64,6 +64,8 @@ pub struct State {
     pub entries: Vec<Entry>,
     /// How often "show more" was pressed.
     pub more_pages: usize,
+    /// Only this many rows are drawn, over the first of those already there; the rest follow later.
+    pub rows_in_view: Option<usize>,
     /// The ids of the rows that show their sum.
     pub open_rows: Vec<String>,
     /// The series that the legend has switched off.
@@ -81,6 +83,7 @@ pub struct State {
 pub(super) static UNTOUCHED: State = State {
     entries: Vec::new(),
     more_pages: 0,
+    rows_in_view: None,
     open_rows: Vec::new(),
     hidden_series: Vec::new(),
     notices: Vec::new(),

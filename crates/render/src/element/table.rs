@@ -86,8 +86,9 @@ fn grid(element: &Element, table: &Table, dress: Dress) -> String {
             if *id == sorted_by.id() { order } else { "" }
         );
     }
-    out.push_str("</tr></thead><tbody data-swap>");
-    for row in &table.rows {
+    let in_view = element.state().rows_in_view;
+    put!(out, "</tr></thead><tbody data-swap{}>", if in_view.is_some() { r#"="start""# } else { "" });
+    for row in table.rows.iter().take(in_view.unwrap_or(usize::MAX)) {
         write_row(&mut out, element, table, &headings, row, dress);
     }
     out.push_str("</tbody></table>");

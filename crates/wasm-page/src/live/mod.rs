@@ -78,6 +78,16 @@ impl Page {
         }
     }
 
+    /// Redraws an element but for a table's rows after the first `rows`, which wait for [`Page::draw`].
+    #[wasm_bindgen(js_name = drawInView)]
+    pub fn draw_in_view(&mut self, id: usize, rows: Option<usize>) {
+        if let Some(Some(placed)) = self.elements.get_mut(id) {
+            placed.state.rows_in_view = rows.filter(|_| placed.is_stale && placed.state.open_rows.is_empty());
+            placed.draw(&self.groups[placed.group]);
+            placed.is_stale = placed.state.rows_in_view.take().is_some();
+        }
+    }
+
     /// Whether drawing every element at once could keep a slider waiting.
     #[wasm_bindgen(js_name = isLarge)]
     pub fn is_large(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Brings an element's DOM up to date without replacing its controls, so focus and typing survive a redraw.
 
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlSelectElement, Node};
+use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlSelectElement, HtmlTemplateElement, Node};
 
 /// Marks rows and drawings, which are faster to replace than to patch.
 const SWAP: &str = "data-swap";
@@ -11,9 +11,11 @@ const FOCUS: &str = "data-focus";
 /// Makes the content of `root` that of `html`.
 pub fn redraw(root: &Element, html: &str) -> Option<()> {
     let focused = root.query_selector(":focus").ok()?;
-    let wanted = root.owner_document()?.create_element("div").ok()?;
+    // A template's content is inert, so it is quicker to build.
+    let wanted: HtmlTemplateElement =
+        root.owner_document()?.create_element("template").ok()?.unchecked_into();
     wanted.set_inner_html(html);
-    patch_children(root, &wanted);
+    patch_children(root, &wanted.content());
 
     let lost = focused.filter(|node| !node.is_connected() || node.has_attribute("disabled"))?;
     let successor = lost
@@ -64,10 +66,22 @@ fn patch_element(current: &Element, wanted: &Element) -> Option<()> {
             current.set_attribute(&name, &value).ok()?;
         }
     }
-    if wanted.has_attribute(SWAP) {
-        current.set_text_content(None);
+    match wanted.get_attribute(SWAP).as_deref() {
+        Some("start") => return swap_start(current, wanted),
+        Some(_) => current.set_text_content(None),
+        None => {}
     }
     patch_children(current, wanted)
+}
+
+/// Replaces the first children of `current` with those of `wanted`, and leaves the rest.
+fn swap_start(current: &Node, wanted: &Node) -> Option<()> {
+    let mut old = current.first_child();
+    while let (Some(replaced), Some(new)) = (old, wanted.first_child()) {
+        old = replaced.next_sibling();
+        current.replace_child(&new, &replaced).ok()?;
+    }
+    Some(())
 }
 
 /// Once a control was touched, its attributes no longer set what it shows. `data-free` ones keep their own value.
