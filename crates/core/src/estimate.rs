@@ -231,6 +231,15 @@ impl<'a> Estimates<'a> {
         })
     }
 
+    /// The estimates that a headline may span, with their Wh, lowest first: those within the benchmarked lengths,
+    /// else the extrapolated ones, else the flat figures.
+    pub fn firmest(&self) -> Vec<(&Estimate<'a>, f64)> {
+        let roughness = |each: &Estimate| (each.wh.is_none(), each.is_extrapolated);
+        let priced = || self.estimates.iter().filter_map(|each| Some((each, each.wh.or(each.flat_wh)?)));
+        let least = priced().map(|(each, _)| roughness(each)).min();
+        priced().filter(|(each, _)| Some(roughness(each)) == least).collect()
+    }
+
     /// What `wh` a query comes to over all the queries.
     pub fn total(&self, wh: f64) -> f64 {
         wh * self.queries

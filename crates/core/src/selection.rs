@@ -84,7 +84,7 @@ impl Selection {
                 && let Some(id) = ids.iter().find(|id| !runs.iter().any(|run| run.id().starts_with(id)))
             {
                 return Err(Error::new(format!("no run has the id `{id}`"))
-                    .fix("list the ids with --columns id,details,wh"));
+                    .fix("list the ids with --columns id,details,wh; an id changes with the run's facts, supplied ones too"));
             }
             // A reader's own runs show beside whatever the author selected.
             let passes = |(run, kept): (&Run, &bool)| *kept && (run.is_readers() || filter.test.passes(run));

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::assumptions::Assumptions;
+use crate::check::Rule;
 use crate::column::Column;
 use crate::dataset::Dataset;
 use crate::error::{Error, Result};
@@ -106,10 +107,18 @@ impl<'a> Table<'a> {
     }
 
     /// The single figure that the view's `column` and `pick` name. A reader's own runs never count.
+    ///
+    /// A sentence has no room for warnings, so a pick passes over doubtful rows, and a figure that rests on one says so.
     pub fn value(&self, view: &View) -> Result<String> {
         let column = Column::parse(view.value("column"))?;
         require(column, &self.assumptions)?;
-        let rows: Vec<&Row> = self.rows.iter().filter(|row| !row.run().is_readers()).collect();
+        let is_sound = |row: &&Row| {
+            let lacks_measurement = self.assumptions.is_measured() && row.rules().contains(Rule::RatedPower);
+            !row.rules().has_error() && !lacks_measurement
+        };
+        let mut rows: Vec<&Row> = self.rows.iter().filter(|row| !row.run().is_readers()).collect();
+        let any_sound = rows.iter().any(is_sound);
+        rows.retain(|row| is_sound(row) || !any_sound || view.get("pick").is_none());
         let numbers = || rows.iter().filter_map(|row| column.number(row, &self.assumptions));
         let range = numbers().reduce(f64::min).zip(numbers().reduce(f64::max));
         let range = range.map(|(low, high)| (column.round(low), column.round(high)));
@@ -118,7 +127,7 @@ impl<'a> Table<'a> {
             false => Error::new(format!("no selected row has a number for `{}`", column.id()))
                 .fix("choose another `column`"),
         };
-        match (view.value("pick"), &rows[..]) {
+        let figure = match (view.value("pick"), &rows[..]) {
             ("", [_]) if column.is_numeric() && range.is_none() => Err(lacks_value()),
             ("", [row]) => Ok(column.cell(row, &self.assumptions)),
             ("", _) => Err(Error::new(format!(
@@ -131,7 +140,8 @@ impl<'a> Table<'a> {
                 "highest" => high,
                 _ => low,
             }),
-        }
+        }?;
+        Ok(if any_sound || !column.is_numeric() { figure } else { figure + " (doubtful)" })
     }
 }
 

@@ -202,6 +202,10 @@ fn read(key: &Key, name: &str, value: &str) -> Result<(String, f64)> {
 
 fn read_grid(text: &str) -> Result<Grid> {
     let intensity = number::parse_count(text).filter(|grams| (0.0..=DIRTIEST_GRID).contains(grams));
+    if let Some(kilograms) = intensity.filter(|grams| *grams > 0.0 && *grams < DIRTIEST_GRID / 1000.0) {
+        return Err(Error::new(format!("`grid` is {text} gCO2e/kWh, which looks like kilograms"))
+            .fix(format!("give grams, as in {}", plain(kilograms * 1000.0))));
+    }
     Grid::find(text).or(intensity.map(|grams| Grid::of_intensity(grams + 0.0))).ok_or_else(|| {
         let codes: Vec<&str> = reference::grids().map(|grid| grid.code).collect();
         Error::new(format!(

@@ -6,6 +6,7 @@ mod sides;
 
 pub use pair::{Pair, ScoreChange};
 
+use crate::check::{Finding, Rule, Severity};
 use crate::dataset::Dataset;
 use crate::error::{Error, Result};
 use crate::fact::Fact;
@@ -40,6 +41,8 @@ pub struct Comparison<'a> {
     pub energy_change_percent: f64,
     /// Quality scores that both sides have.
     pub scores: Vec<ScoreChange>,
+    /// Reasons not to take the change at face value: scores that moved, check errors, and unequal measured draw.
+    pub warnings: Vec<String>,
     /// What the comparison assumes, and what the runs' findings and files say to bear in mind.
     pub notes: Vec<String>,
 }
@@ -73,11 +76,12 @@ impl<'a> Comparison<'a> {
             after,
             energy_change_percent: crate::number::percent_change(1.0, mean_ratio),
             scores,
+            warnings: Vec::new(),
             notes: Vec::new(),
             pairs,
             unpaired,
         };
-        comparison.notes = comparison.caveats(view);
+        (comparison.warnings, comparison.notes) = (comparison.doubts(view), comparison.caveats(view));
         Ok(comparison)
     }
 
@@ -100,6 +104,30 @@ impl<'a> Comparison<'a> {
         self.pairs.iter().flat_map(|pair| pair.before.iter().chain(&pair.after)).copied()
     }
 
+    fn doubts(&self, view: &View) -> Vec<String> {
+        const MOST_ERRORS: usize = 5;
+        const EQUAL_DRAW_PERCENT: f64 = 2.0;
+        let moved = self.scores.iter().filter(|score| score.has_moved() == Some(true));
+        let mut doubts: Vec<String> = moved.map(|score| score.describe() + ".").collect();
+        let errors =
+            self.runs().flat_map(Run::findings).filter(|finding| finding.rule.severity() == Severity::Error);
+        let broken = |error: Finding| {
+            format!("{} fails a check, so the change may be wrong: {}.", error.source, error.message)
+        };
+        doubts.extend(errors.take(MOST_ERRORS).map(broken));
+        let draws = self.pairs.iter().filter_map(|pair| pair.change_percent(Fact::GpuPower));
+        let widest = draws.max_by(|a, b| a.abs().total_cmp(&b.abs()));
+        if let Some(change) =
+            widest.filter(|change| change.abs() > EQUAL_DRAW_PERCENT && !view.assumptions.is_measured())
+        {
+            doubts.push(format!(
+                "The measured GPU draw changed by {}, which this figure ignores; power-set=measured counts it.",
+                signed_percent(change, 1)
+            ));
+        }
+        doubts
+    }
+
     fn caveats(&self, view: &View) -> Vec<String> {
         let mut notes: Vec<String> =
             self.pairs.iter().flat_map(|pair| pair.assumed.iter().map(|note| note.to_string())).collect();
@@ -115,7 +143,7 @@ impl<'a> Comparison<'a> {
         if self.pairs.iter().any(|pair| pair.noise_percent.is_none()) {
             notes.push("One run a side carries no noise estimate, so a small change may be chance; repeat the runs to get one.".into());
         }
-        for rule in crate::check::Rule::ALL.iter().filter(|rule| **rule != crate::check::Rule::Duplicate) {
+        for rule in Rule::ALL.iter().filter(|rule| **rule != Rule::Duplicate) {
             let count = self.runs().filter(|run| run.rules().contains(*rule)).count();
             notes.extend(
                 (count > 0)

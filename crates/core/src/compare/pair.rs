@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::fact::Fact;
 use crate::naming;
 use crate::number::percent_change;
+use crate::power::Basis;
 use crate::row::Row;
 use crate::run::Run;
 use crate::source::Score;
@@ -55,7 +56,7 @@ impl<'a> Pair<'a> {
 
         let energy = |run: &&Run| -> Result<f64> {
             let gpus = run.number(Fact::Gpus).filter(|_| counts_gpus).unwrap_or(1.0);
-            let kw = if counts_power { assumptions.power(run)?.facility_kw } else { 1.0 };
+            let kw = if counts_power { comparable_kw(run, assumptions)? } else { 1.0 };
             Ok(kw * gpus / run.number(rate).unwrap_or(1.0))
         };
         let [before, after] =
@@ -137,6 +138,18 @@ impl<'a> Pair<'a> {
         };
         changeable().filter_map(difference).collect()
     }
+}
+
+/// A rating set against a measurement would show a saving that is not there.
+fn comparable_kw(run: &Run, assumptions: &Assumptions) -> Result<f64> {
+    let power = assumptions.power(run)?;
+    if assumptions.is_measured() && power.basis == Basis::Rated {
+        return Err(Error::new("this run has no measured power to compare")
+            .fix("supply it with --fill gpu_power_w=WATTS or --power-log, or choose another power set")
+            .in_file(&*run.source().file)
+            .at(run.source().place()));
+    }
+    Ok(power.facility_kw)
 }
 
 fn mean(values: &[f64]) -> f64 {

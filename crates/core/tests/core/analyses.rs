@@ -118,3 +118,20 @@ fn a_value_is_one_row_or_a_pick() {
     assert_eq!(value(""), "a value needs exactly one row, but the selection has 2");
     assert_eq!(value("at-speed=90"), "the speed is out of reach for every selected run");
 }
+
+#[test]
+fn a_value_never_rests_on_a_doubtful_row_in_silence() {
+    let runs = dataset(&[
+        "label=sound total_tok_s=1024 gpu_power_w=1000",
+        "label=broken total_tok_s=99999 input_tok_s=1 output_tok_s=1 gpu_power_w=1000",
+        "label=unmeasured total_tok_s=100",
+    ]);
+    let value = |keys: &str| {
+        let view = view(&format!("power-set=measured pue=1 {keys}"));
+        Table::new(&runs, &view).unwrap().value(&view).unwrap()
+    };
+    assert_eq!(
+        ["pick=range", "label=broken", "label=unmeasured"].map(value),
+        ["1.00", "0.01 (doubtful)", "7.17 (doubtful)"]
+    );
+}

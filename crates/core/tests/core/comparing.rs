@@ -54,3 +54,26 @@ fn runs_of_other_lengths_do_not_pair() {
         Comparison::new(&runs, Sides::Detect, &view("")).unwrap_err().message.contains("has the settings of")
     );
 }
+
+#[test]
+fn measured_power_is_counted_on_both_sides_or_warned_of() {
+    let both =
+        ["label=before total_tok_s=100 gpu_power_w=300", "label=after total_tok_s=100 gpu_power_w=600"];
+    assert_eq!(changes(&both, "power-set=measured"), (vec![100.0], 0));
+    let runs = dataset(&both);
+    assert!(
+        Comparison::new(&runs, Sides::Detect, &view("")).unwrap().warnings[0].contains("changed by +100.0%")
+    );
+    let one = dataset(&[both[0], "label=after total_tok_s=100"]);
+    let error = Comparison::new(&one, Sides::Detect, &view("power-set=measured")).unwrap_err();
+    assert_eq!(error.message, "this run has no measured power to compare");
+}
+
+#[test]
+fn a_check_error_is_a_warning_beside_the_change() {
+    let runs = dataset(&[
+        "label=before total_tok_s=100",
+        "label=after total_tok_s=9000 input_tok_s=50 output_tok_s=50",
+    ]);
+    assert!(Comparison::new(&runs, Sides::Detect, &view("")).unwrap().warnings[0].contains("fails a check"));
+}

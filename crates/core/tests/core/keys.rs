@@ -42,6 +42,7 @@ fn a_bad_value_says_how_to_mend_it_and_changes_nothing() {
         ("power-set", "tpd", "did you mean `tdp`?"),
         ("grid", "Atlantis", "the places are WORLD"),
         ("columns", "wh,sped", "did you mean `speed`?"),
+        ("grid", "0.4", "give grams, as in 400"),
         ("limit", "1.5", "a whole number"),
     ];
     for (name, value, advice) in cases {

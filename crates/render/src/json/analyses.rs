@@ -19,6 +19,7 @@ pub fn comparison<'a>(comparison: &'a Comparison) -> Json<'a> {
         "pairs": Json::list(&comparison.pairs, pair),
         "unpaired": Json::list(&comparison.unpaired, |each| run(each)),
         "scores": Json::list(&comparison.scores, score),
+        "warnings": Json::texts(comparison.warnings.clone()),
         "notes": Json::texts(comparison.notes.clone()),
     }
 }

@@ -20,9 +20,7 @@ pub fn comparison(comparison: &Comparison, most_rows: usize) -> Document<'static
     let change = comparison.change();
     document
         .push(Block::Lead(format!("Energy per query: {change} from \"{before}\" to \"{after}\"{scope}.")));
-    for score in scores.iter().filter(|score| score.has_moved() == Some(true)) {
-        document.push(Block::Warning(score.describe() + "."));
-    }
+    comparison.warnings.iter().for_each(|warning| document.push(Block::Warning(warning.clone())));
     let headings = vec![
         Heading::text("details", "Pair"),
         Heading::number("energy_change_percent", "Energy"),

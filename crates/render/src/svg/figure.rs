@@ -238,9 +238,8 @@ impl Request<'_> {
         }
         let mut canvas = Canvas::new((self.width)(1));
         let height = plot::bars(&mut canvas, &bars, "Energy per query (% of before)");
-        let scores = comparison.scores.iter().filter(|score| score.has_moved() == Some(true));
         let mut caption: Vec<String> =
-            scores.map(|score| format!("Warning: {}.", score.describe())).collect();
+            comparison.warnings.iter().map(|warning| format!("Warning: {warning}")).collect();
         caption.extend(
             (comparison.pairs.len() > MOST_PAIRS).then(|| format!("The first {MOST_PAIRS} pairs are shown.")),
         );
