@@ -106,7 +106,9 @@ test("My query gives the figures of estimate, beside published ones", async ({ p
   const expected = markdownRows(wattsheet(flags)).map(([model, hardware, wh, flat, , , ...rest]) => [model, hardware, wh, flat, ...rest]);
   const shown = await query.locator("tbody tr").evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
   expect(shown).toEqual(expected);
-  await expect(query.locator(".ws-lead")).toContainText(`estimated ${expected[0][2]} to`);
+  await expect(query.locator(".ws-lead")).toContainText(`estimated ${expected.find((row) => !row.at(-1).includes("outside"))[2]} to`);
+  await expect(query.locator(".ws-lead")).toContainText("from fp4 DS R1 0528 on b200 to");
+  await expect(query.locator(".ws-lead")).toContainText("leaves out");
   await expect(query.locator(".ws-lead")).toContainText(/gCO2e.*PS5/);
   await expect(query.locator(".ws-published")).toContainText(/0\.24 Wh.*Google Gemini.*median text prompt/);
 

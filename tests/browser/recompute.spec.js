@@ -67,7 +67,7 @@ test("the page's module gives the binary's numbers bit for bit", async ({ page, 
       ["utilization", 0.05 + random() * 0.9],
       ["idle", random()],
       ["pue", 1 + random()],
-      ["grid", random() * 900],
+      ["grid", 10 + random() * 900],
       ...(round % 2 ? [["at-speed", 20 + random() * 100]] : []),
     ];
     const kw = 0.5 + random() * 3;

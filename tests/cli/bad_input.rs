@@ -109,3 +109,12 @@ fn a_full_disk_is_an_error() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to standard output"));
 }
+
+#[test]
+fn two_supplied_gpu_counts_must_agree() {
+    let mut table = command(Path::new(ROOT));
+    let output =
+        table.args(["table", "--demo", "--set", "hardware=4xH200", "--fill", "gpus=8"]).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("means 4 GPUs, but gpus=8"));
+}

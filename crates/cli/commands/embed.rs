@@ -128,7 +128,7 @@ impl Args {
             let place = self.host.assets.as_ref().map_or("beside the page".into(), |url| format!("at {url}"));
             let name = files::name_of(out);
             console::say(&format!(
-                "Wrote the snippet's files to {name}. It expects that folder's content {place}."
+                "Wrote the snippet's files to `{name}`. It expects that folder's content {place}."
             ));
         }
         Ok(())

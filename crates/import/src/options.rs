@@ -123,7 +123,7 @@ impl<'a> Plan<'a> {
         for (field, value) in &options.set {
             plan.supply(field, value, Origin::Set)?;
         }
-        plan.supply_counts_in_names();
+        plan.supply_counts_in_names()?;
         for (fact, value, origin) in &plan.supplied {
             let mut trial = Draft::default();
             trial.supply(*fact, value, origin.clone())?;
@@ -162,18 +162,20 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// `hardware=8xH200` gives the GPU count too, unless that is supplied by itself.
-    fn supply_counts_in_names(&mut self) {
-        if self.supplied.iter().any(|(fact, ..)| *fact == Fact::Gpus) {
-            return;
+    /// `hardware=8xH200` gives the GPU count too, which must agree with a `gpus` supplied beside it.
+    fn supply_counts_in_names(&mut self) -> Result<()> {
+        let supplied = |wanted: Fact| self.supplied.iter().rfind(|(fact, ..)| *fact == wanted);
+        let Some((_, name, origin)) = supplied(Fact::Hardware) else { return Ok(()) };
+        let Some((_, Some(count))) = hardware::resolve(name) else { return Ok(()) };
+        match supplied(Fact::Gpus) {
+            None => self.supplied.push((Fact::Gpus, count.to_string(), origin.clone())),
+            Some((_, gpus, _)) if wattsheet_core::number::parse_count(gpus) != Some(f64::from(count)) => {
+                return Err(Error::new(format!("hardware={name} means {count} GPUs, but gpus={gpus}"))
+                    .fix("take the count out of the hardware's name; `gpus` counts the whole deployment"));
+            }
+            Some(_) => {}
         }
-        let names = self.supplied.iter().filter(|(fact, ..)| *fact == Fact::Hardware);
-        let counts: Vec<_> = names
-            .filter_map(|(_, name, origin)| {
-                Some((Fact::Gpus, hardware::resolve(name)?.1?.to_string(), origin.clone()))
-            })
-            .collect();
-        self.supplied.extend(counts);
+        Ok(())
     }
 
     /// Gives a run the user's values.

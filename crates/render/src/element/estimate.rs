@@ -1,8 +1,8 @@
 //! "My query": the energy of the reader's own lengths, beside published figures.
 
-use wattsheet_core::estimate::{CAVEAT, Estimates};
+use wattsheet_core::estimate::{CAVEAT, Estimate, Estimates};
 use wattsheet_core::number::{self, grouped};
-use wattsheet_core::{Result, View, reference};
+use wattsheet_core::{Result, View, naming, reference};
 
 use super::field::{self, Field, folded};
 use super::{Dress, Element, PAGE_OF_ROWS};
@@ -79,19 +79,21 @@ pub(super) fn html_of(element: &Element, dress: Dress) -> Result<String> {
 
 /// The range over all models and hardware, in a sentence or two.
 fn answer(estimates: &Estimates) -> String {
-    let splits = estimates.estimates.iter().any(|estimate| estimate.wh.is_some());
-    let counted = || {
-        estimates
-            .estimates
-            .iter()
-            .filter_map(|each| Some((each, if splits { each.wh } else { each.flat_wh }?)))
-    };
-    let Some(((_, low), (_, high))) = counted().next().zip(counted().next_back()) else {
+    let (counted, splits) = (estimates.firmest(), estimates.estimates.iter().any(|each| each.wh.is_some()));
+    let (Some(&(least, low)), Some(&(most, high))) = (counted.first(), counted.last()) else {
         return format!("No run reaches {} tok/s per user.", number::plain(estimates.speed));
     };
     let span = |describe: &dyn Fn(f64) -> String| match (describe(low), describe(high)) {
         (low, high) if low == high => low,
         (low, high) => format!("{low} to {high}"),
+    };
+    let name = |each: &Estimate| {
+        format!("{} on {}", html(&naming::model(each.fit.run())), html(&naming::series(each.fit.run())))
+    };
+    let ends = if counted.len() == 1 {
+        format!(", for {}", name(least))
+    } else {
+        format!(", from {} to {}", name(least), name(most))
     };
     let assumptions = &estimates.assumptions;
     let daily = |describe: &dyn Fn(f64) -> String| span(&|wh| describe(estimates.total(wh)));
@@ -100,15 +102,24 @@ fn answer(estimates: &Estimates) -> String {
         "One such query takes an estimated <strong>{} Wh</strong>{}{}. {} a day comes to {} and {}{}, as much as {}.",
         span(&number::wh),
         if splits { "" } else { " at a flat price a token, as these runs cannot split input from output" },
-        if low == high { "" } else { ", depending on model and hardware" },
+        ends,
         if estimates.queries == 1.0 { "One".into() } else { grouped(estimates.queries) },
         daily(&number::energy),
         daily(&|wh| assumptions.gco2e(wh).map(number::carbon).unwrap_or_default()),
         place.map(|name| format!(" ({name} grid)")).unwrap_or_default(),
         assumptions.equivalent.describe_range(estimates.total(low), estimates.total(high)),
     );
-    if counted().any(|(each, _)| each.is_extrapolated) {
+    if least.is_extrapolated {
         text += " The query is outside the benchmarked lengths, so this is rougher.";
+    }
+    let rougher =
+        estimates.estimates.iter().filter(|each| each.wh.or(each.flat_wh).is_some()).count() - counted.len();
+    if rougher > 0 {
+        put!(
+            text,
+            " The range leaves out {}, which may be lower or higher; see below.",
+            number::counted(rougher, "rougher figure")
+        );
     }
     text
 }

@@ -11,6 +11,9 @@ use crate::escape::html;
 use crate::report::{row_notes, table_notes};
 use crate::sheet::{Heading, headings};
 
+const HEADINGS_EXPLAINED: &str = "Wh/Q is watt-hours a query, Intvty the tokens a second that one user sees, and \
+    E2EL the time to a whole answer. 1k/8k is 1,024 tokens in and 8,192 out.";
+
 /// The first `most_rows` rows, their caption and notes, with no control.
 pub(super) fn plain(element: &Element, most_rows: usize) -> Result<String> {
     let table = Table::first(element.dataset, element.view, most_rows)?;
@@ -23,28 +26,29 @@ pub(super) fn plain(element: &Element, most_rows: usize) -> Result<String> {
 
 pub(super) fn html_of(element: &Element, dress: Dress) -> Result<String> {
     let most_rows = PAGE_OF_ROWS * (element.state().more_pages + 1);
-    let (body, count, caption, notes, has_more) = match Table::first(element.dataset, element.view, most_rows)
-    {
-        Ok(table) => {
-            let has_more = table.rows.len() < table.total_rows;
-            (
-                grid(element, &table, dress),
-                count(&table),
-                caption(element, &table),
-                table_notes(&table),
-                has_more,
-            )
-        }
-        Err(error) if dress == Dress::Live => {
-            (field::problem(&error), "No rows.".into(), String::new(), Vec::new(), false)
-        }
-        Err(error) => return Err(error),
-    };
+    let (body, count, caption, mut notes, has_more) =
+        match Table::first(element.dataset, element.view, most_rows) {
+            Ok(table) => {
+                let has_more = table.rows.len() < table.total_rows;
+                (
+                    grid(element, &table, dress),
+                    count(&table),
+                    caption(element, &table),
+                    table_notes(&table),
+                    has_more,
+                )
+            }
+            Err(error) if dress == Dress::Live => {
+                (field::problem(&error), "No rows.".into(), String::new(), Vec::new(), false)
+            }
+            Err(error) => return Err(error),
+        };
     let csv = match field::link(&element.about.csv_url, "All rows as CSV") {
         link if dress == Dress::Waiting && !link.is_empty() => link,
         _ => dress.button("csv", "", "", "All rows as CSV"),
     };
     let more = if has_more { dress.button("more", "", "", "Show more") + &csv } else { String::new() };
+    notes.push(HEADINGS_EXPLAINED.into());
     Ok(format!(
         r#"{}<div class="ws-notice" role="status">{}</div><div>{body}</div><div class="ws-count"><span role="status">{count}</span>{more}</div><div>{}</div>{}"#,
         toolbar(element, dress)?,

@@ -19,7 +19,7 @@ use wattsheet_render::Kind;
 use wattsheet_render::element::power_samples;
 
 /// Up to this many runs, every element is redrawn at once; beyond it, those on screen come first.
-const RUNS_DRAWN_AT_ONCE: usize = 5000;
+const RUNS_DRAWN_AT_ONCE: usize = 1500;
 
 /// Every live element of a document. The runs stay here between changes.
 #[wasm_bindgen]
