@@ -24,7 +24,7 @@ if has rustup; then
 fi
 
 has npm || apt_install nodejs npm || true
-node -e 'process.exit(Number(process.versions.node.split(".")[0]) < 20)' 2>/dev/null ||
+node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null ||
   need "Node.js 20 or later" "Get it from https://nodejs.org."
 [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
 
