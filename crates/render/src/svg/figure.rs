@@ -15,6 +15,8 @@ const MOST_PANELS: usize = 12;
 const MOST_PAIRS: usize = 24;
 /// Shared by all panels. Beyond it a chart keeps its frontiers and thins the beaten runs.
 const MOST_DOTS: usize = 300;
+/// A page redraws them all with every move of a slider.
+const MOST_DOTS_ON_A_PAGE: usize = 100;
 /// Frontier markers closer than this share of the speed axis hide each other.
 const MARKER_GAP: f64 = 0.012;
 
@@ -67,7 +69,8 @@ impl Request<'_> {
             chart => {
                 let all = Series::all(self.dataset, self.view)?;
                 let dots: usize = all.iter().map(|series| series.beaten.len()).sum();
-                let stride = dots.div_ceil(MOST_DOTS).max(1);
+                let is_page = (self.width)(1).is_none();
+                let stride = dots.div_ceil(if is_page { MOST_DOTS_ON_A_PAGE } else { MOST_DOTS }).max(1);
                 let mut figure = if chart == "bars" {
                     let title = format!("Energy per query at {speed} tok/s per user or more");
                     let about = "Figures between two runs are interpolated.";
