@@ -23,9 +23,10 @@ use sources::Source;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const QUICK: &str = "WATTSHEET_QUICK_WASM";
-const PAGE: Module = Module { name: "page", library: "wattsheet-wasm-page", default_features: false };
-const FULL_PAGE: Module = Module { name: "full", default_features: true, ..PAGE };
-const API: Module = Module { name: "api", library: "wattsheet-wasm-api", default_features: true };
+const PAGE: Module = Module { name: "page", library: "wattsheet-wasm-page", features: &[] };
+const MIDDLE_PAGE: Module = Module { name: "middle", features: &["analyses"], ..PAGE };
+const FULL_PAGE: Module = Module { name: "full", features: &["extras"], ..PAGE };
+const API: Module = Module { name: "api", library: "wattsheet-wasm-api", features: &[] };
 
 fn main() {
     if let Err(error) = build() {
@@ -40,7 +41,7 @@ fn build() -> Result<()> {
     toolchain::ensure_target()?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo did not set OUT_DIR")?);
     let is_quick = env::var_os(QUICK).is_some_and(|value| !value.is_empty() && value != "0");
-    let compiler = Compiler::new(&out, is_quick, &sources, &[PAGE, FULL_PAGE, API])?;
+    let compiler = Compiler::new(&out, is_quick, &sources, &[PAGE, MIDDLE_PAGE, FULL_PAGE, API])?;
 
     let level = if is_quick { flate2::Compression::none() } else { flate2::Compression::best() };
     let stamp = out.join("quick");
@@ -53,17 +54,18 @@ fn build() -> Result<()> {
         bindings::write(&folder, wasm, glue, is_quick)
     };
 
-    // Modules that are built together share their features, and the first-loaded one must do without the
-    // extras. So it comes after the others, and they are finished while it compiles.
+    // Modules that are built together share their features, and the two smaller ones must do without the
+    // extras. So they come after the others, which are finished meanwhile.
     let [full, api] = compiler.compile([FULL_PAGE, API])?;
-    let page = thread::scope(|scope| {
-        let compiling = scope.spawn(|| compiler.compile_smallest(PAGE));
+    let [middle, page] = thread::scope(|scope| {
+        let compiling = scope.spawn(|| [MIDDLE_PAGE, PAGE].map(|module| compiler.compile_smallest(module)));
         finish(&full, "full", Glue::Classic(level))?;
         finish(&api, "api", Glue::Classic(level))?;
         finish(&api, "npm", Glue::Module)?;
-        compiling.join().expect("compiling does not panic")
+        Result::Ok(compiling.join().expect("compiling does not panic"))
     })?;
-    finish(&page, "page", Glue::Classic(level))?;
+    finish(&middle?, "middle", Glue::Classic(level))?;
+    finish(&page?, "page", Glue::Classic(level))?;
     Ok(fs::write(stamp, is_quick.to_string())?)
 }
 

@@ -138,7 +138,7 @@ async function timeFrontPage(browser, site, what, selector) {
 const browser = await chromium.launch(chromiumOptions);
 const [demo, ...largeSites] = process.argv.slice(2);
 await timeFrontPage(browser, demo, "the demo's charts and numbers in prose follow", FIGURES);
-// It needs the full module.
+// It needs the middle module.
 await timeFrontPage(browser, demo, "its headline follows", HEADLINE);
 for (const site of largeSites) await weighPages(browser, site);
 await browser.close();

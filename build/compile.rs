@@ -40,7 +40,7 @@ pub struct Module {
     pub name: &'static str,
     /// The crate that has its code.
     pub library: &'static str,
-    pub default_features: bool,
+    pub features: &'static [&'static str],
 }
 
 pub struct Compiler<'a> {
@@ -64,12 +64,12 @@ impl<'a> Compiler<'a> {
     }
 
     fn write_package(&self, module: &Module) -> Result<()> {
-        let Module { name, library, default_features } = module;
+        let Module { name, library, features } = module;
         let source = self.sources.iter().find(|source| source.name == *library).ok_or("unknown library")?;
         let manifest = format!(
             "[package]\nname = \"{name}\"\nversion = \"0.0.0\"\nedition = \"2024\"\n\n\
              [lib]\npath = \"lib.rs\"\ncrate-type = [\"cdylib\"]\n\n\
-             [dependencies]\n{library} = {{ path = {}, default-features = {default_features} }}\n",
+             [dependencies]\n{library} = {{ path = {}, default-features = false, features = {features:?} }}\n",
             quoted(&source.folder)
         );
         let package = self.workspace.join(name);

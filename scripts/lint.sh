@@ -13,6 +13,7 @@ cargo fmt --manifest-path fuzz/Cargo.toml --check
 WATTSHEET_QUICK_WASM=1 cargo clippy --workspace --all-targets --locked -- -D warnings
 cargo clippy --locked --target wasm32-unknown-unknown -p wattsheet-wasm-page -p wattsheet-wasm-api -- -D warnings
 cargo clippy --locked --target wasm32-unknown-unknown -p wattsheet-wasm-page --no-default-features -- -D warnings
+cargo clippy --locked --target wasm32-unknown-unknown -p wattsheet-wasm-page --no-default-features --features analyses -- -D warnings
 cargo clippy --manifest-path fuzz/Cargo.toml --all-targets -- -D warnings
 npx eslint --max-warnings 0 .
 npx tsc --checkJs

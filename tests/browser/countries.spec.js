@@ -1,4 +1,4 @@
-// Only the full module has every country, and a page fetches it when one is named.
+// The small module lacks most countries, and a page fetches the full one when one of those is named.
 import { cliRows, data, expect, openLive, pageRows, test } from "./support.js";
 
 const runs = data("inferencemax/agg_dsr1_1k8k.json");

@@ -32,7 +32,7 @@ for (const viewport of [PHONE, DESKTOP]) {
     const boxes = () =>
       page.locator("main *:is(h2, table, input, .ws, wattsheet-value)").evaluateAll((nodes) => nodes.map((node) => JSON.stringify(node.getBoundingClientRect())));
     let release;
-    await page.route(/page[^/]*\.wasm|page-full/, async (route) => route.continue(await release));
+    await page.route(/page[^/]*\.wasm|page-(middle|full)/, async (route) => route.continue(await release));
     for (const name of htmlPages(demoFolder)) {
       let goLive;
       release = new Promise((resolve) => (goLive = resolve));

@@ -1,7 +1,8 @@
-// The full module takes the page over from the small one, as the reader left it.
+// A larger module takes the page over from a smaller one, as the reader left it.
 import { demoFolder, expect, openLive, test } from "./support.js";
 
 const REPORT = "reports/dsr1-1k-1k.html";
+const MIDDLE_MODULE = /page-middle-/;
 const FULL_MODULE = /page-full-/;
 const ELEMENTS = ["table", "chart", "value", "controls", "estimate", "import"].map((kind) => `wattsheet-${kind}`).join(",");
 
@@ -12,6 +13,7 @@ test.beforeEach(async ({ serve }) => {
 
 const hasFullModule = () => site.requests.some((name) => FULL_MODULE.test(name));
 const firstRowButton = (page) => page.locator("tr[data-run] button").first();
+const unfoldRows = (page) => firstRowButton(page).evaluate((button) => (button.closest("details").open = true));
 
 /** Opens a row, which only the full module can do, and closes it again. Every element is redrawn. */
 async function handOver(page) {
@@ -118,10 +120,10 @@ test("a row says why it cannot open without the full module, and opens once that
   expect(errors.splice(0).filter((error) => !error.startsWith("Failed to load resource"))).toEqual([]);
 });
 
-test("the front page follows a slider without the full module, and My query once that has loaded", async ({ page }) => {
+test("the front page follows a slider without the middle module, and My query once that has loaded", async ({ page }) => {
   let release;
   const held = new Promise((resolve) => (release = resolve));
-  await page.route(FULL_MODULE, (route) => held.then(() => route.continue()));
+  await page.route(MIDDLE_MODULE, (route) => held.then(() => route.continue()));
   await openLive(page, `${site.url}index.html`);
   const figures = page.locator(".ws-value, .ws-panels, wattsheet-table tbody");
   const answer = page.locator("wattsheet-estimate .ws-lead");
@@ -133,11 +135,12 @@ test("the front page follows a slider without the full module, and My query once
   release();
   await expect(answer).not.toHaveText(authors);
   await expect(page.locator("[aria-busy]")).toHaveCount(0);
+  expect(hasFullModule()).toBe(false);
 });
 
-test("My query keeps what is typed before the full module comes, and follows a link", async ({ page }) => {
+test("My query keeps what is typed before the middle module comes, and follows a link", async ({ page }) => {
   await openLive(page, `${site.url}index.html`);
-  expect(hasFullModule()).toBe(false);
+  expect(site.requests.filter((name) => MIDDLE_MODULE.test(name))).toEqual([]);
   const caption = page.locator("wattsheet-estimate .ws-scope");
   await page.getByLabel("Tokens out").fill("3000");
   await expect(caption).toContainText("3,000 out");
@@ -145,24 +148,52 @@ test("My query keeps what is typed before the full module comes, and follows a l
   await expect(caption).toContainText("3,000 out");
 });
 
-test("My query shows no stale figure if the full module does not load", async ({ page, errors }) => {
-  await page.route(FULL_MODULE, (route) => route.abort());
+test("My query shows no stale figure if the middle module does not load", async ({ page, errors }) => {
+  await page.route(MIDDLE_MODULE, (route) => route.abort());
   await openLive(page, `${site.url}index.html?utilization=0.5`);
   const query = page.locator("wattsheet-estimate");
   await expect(query.locator(".ws-lead")).toContainText("did not load");
   await expect(query.getByText("Each accelerator")).toBeHidden();
 
-  await page.unroute(FULL_MODULE);
+  await page.unroute(MIDDLE_MODULE);
   await page.locator('input[data-key="utilization"]').fill("0.6");
   await expect(query.locator(".ws-lead")).toContainText("takes about");
   expect(errors.splice(0).filter((error) => !error.startsWith("Failed to load resource"))).toEqual([]);
 });
 
+test("the front page shows the same under the middle module and the full one", async ({ page }) => {
+  await openLive(page, `${site.url}index.html?power-set=tdp&grid=FRA`);
+  await unfoldRows(page);
+  await page.locator('input[data-key="utilization"]').fill("0.5");
+  await page.getByLabel("Tokens out").fill("3000");
+  await expect(page.locator("wattsheet-estimate .ws-scope")).toContainText("3,000 out");
+  await page.locator('wattsheet-estimate select[name="grid"]').selectOption({ label: "Kenya" });
+  await expect(page.locator("wattsheet-estimate .ws-likeness")).toContainText("Kenya");
+  const before = await seen(page);
+  await handOver(page);
+  expect(await seen(page)).toEqual(before);
+});
+
+test("a row that is opened while the middle module is on its way gets the full one", async ({ page }) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route(MIDDLE_MODULE, (route) => held.then(() => route.continue()));
+  await openLive(page, `${site.url}index.html`);
+  await page.locator('input[data-key="utilization"]').fill("0.5");
+  await unfoldRows(page);
+  await firstRowButton(page).click();
+  release();
+  await expect(page.locator(".ws-sum")).toHaveCount(1);
+  await expect(page.locator("[aria-busy]")).toHaveCount(0);
+  await expect(page.locator("wattsheet-estimate .ws-was")).toContainText("with the author's assumptions");
+});
+
 test("a page with very many runs gives them to the full module alone", async ({ page, folder, serve }) => {
-  const lines = Array.from({ length: 4000 }, (_, run) => `m,h200,1024,1024,${100 + run},${1 + (run % 97)},${run}${"x".repeat(400)}`);
-  folder.write("many.csv", ["model,hardware,isl,osl,total_tok_s_per_gpu,speed,notes", ...lines].join("\n"));
-  folder.run(["build", "many.csv", "--out", "site"]);
+  const lines = Array.from({ length: 50_000 }, (_, run) => `m,h200,1024,1024,${100.1 + run / 10},${1.1 + (run % 97)}`);
+  folder.write("many.csv", ["model,hardware,isl,osl,total_tok_s_per_gpu,speed", ...lines].join("\n"));
+  // Such a table has no light pack.
+  folder.run(["build", "many.csv", "--sort=wh_half,speed", "--out", "site"]);
   site = await serve(folder.path("site"));
-  await openLive(page, site.url);
+  await openLive(page, `${site.url}runs.html`);
   expect(hasFullModule()).toBe(true);
 });

@@ -43,7 +43,7 @@ for (const isCached of [true, false]) {
       await follow(page, "index.html");
       await slider(page, "utilization").fill("0.5");
       await control(page, "queries").fill("40");
-      // A browser does not keep a page that is still loading the full module.
+      // A browser does not keep a page that is still loading a module.
       await expect(page.locator("wattsheet-estimate")).toContainText("40 a day");
 
       await go(page, -1, REPORT);

@@ -1,5 +1,5 @@
 // A page with many runs starts with a light pack, and fetches the rest only when the reader asks for what needs them.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -44,9 +44,11 @@ test("every page follows the assumptions from its light packs, just as it would 
   const { url, requests } = await serve(site);
   const whole = await context.newPage();
   const wholeUrl = (await serve(site)).url;
+  const fullModule = readdirSync(path.join(site, "wattsheet")).find((file) => file.startsWith("page-full-"));
   await whole.route("**/*.html*", async (route) => {
     const html = await (await route.fetch()).text();
-    const body = html.replace(/data-src="[^"]*" data-rest=/g, "data-src=").replace(/<link rel="preload"[^>]*runs-[^>]*>/g, "");
+    // The other tab has every run, and the full module.
+    const body = html.replace(/data-src="[^"]*" data-rest=/g, "data-src=").replace(/<link rel="preload"[^>]*runs-[^>]*>/g, "").replace(/page-middle-\w+\.js/, fullModule);
     await route.fulfill({ body, contentType: "text/html; charset=utf-8" });
   });
   const figures = (tab) => tab.locator("[data-src]").evaluateAll((hosts) => hosts.map((host) => host.innerHTML));
@@ -58,7 +60,12 @@ test("every page follows the assumptions from its light packs, just as it would 
     expect(wholePacks(name), name).not.toEqual([]);
     expect(await figures(page), name).toEqual(await figures(whole));
     expect(hasFetchedRest(requests, name), name).toBe(false);
+    expect(requests.filter((file) => /page-full-|\.wasm$/.test(file)), name).toEqual([]);
   }
+});
+
+test("the front page's figures share one pack of runs", () => {
+  expect(new Set(wholePacks("index.html")).size).toBe(1);
 });
 
 test("a search waits for the rest under a sign, with the old rows faded", async ({ page, serve }) => {

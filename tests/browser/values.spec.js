@@ -72,7 +72,7 @@ test("the article follows a reader's first change, which makes another winner", 
   const { url, requests } = await serve(demoFolder);
   await openLive(page, url + ARTICLE);
   await expectArticle(page, {});
-  expect(requests.filter((name) => name.includes("page-full"))).toEqual([]);
+  expect(requests.filter((name) => /page-(middle|full)/.test(name))).toEqual([]);
 
   await control(page, "kw.b200").fill("0.2");
   expect(estimates({ "kw.b200": 0.2 })[0].hardware).not.toBe(estimates({})[0].hardware);
@@ -86,7 +86,7 @@ test("the article keeps the loads and countries that it names, under a link's as
 });
 
 test("a value that cannot follow the reader does not keep the author's figure", async ({ page, serve, errors }) => {
-  await page.route("**/page-full*", (route) => route.abort());
+  await page.route("**/page-middle*", (route) => route.abort());
   await openLive(page, (await serve(demoFolder)).url + ARTICLE);
   await control(page, "utilization").fill("0.5");
   await expect(page.locator("main wattsheet-value").first()).toHaveText("n/a");

@@ -1,7 +1,7 @@
 // Defines the custom elements and brings them to life: a site's at once, embeds when the first nears the screen.
 import { followHistory, restoreAddress } from "./address.js";
-import { fromBase64, fullStyles, helpers, loadPayload } from "./load.js";
-import { isAnswer, needsFullModule, openPage, useFullModule, useFullModuleIfShort } from "./module.js";
+import { fromBase64, FULL, fullStyles, gunzip, helpers, loadPayload } from "./load.js";
+import { openPage, sizeToStart, useFullModuleIfShort, useModule } from "./module.js";
 import { addChangesBar, attached, connect, drawAll, isSite, showAll } from "./page.js";
 import { runtime } from "./runtime.js";
 
@@ -57,14 +57,16 @@ function start() {
  * @param {Promise<import("./runtime.js").Page>} module
  */
 function loadPack(host, module) {
-  const { src, pack = "" } = host.dataset;
+  const { src, rest, pack = "" } = host.dataset;
   const key = src ?? pack;
   const load = async () => {
     const [page, base64] = await Promise.all([module, src ? loadPayload(src) : pack]);
     const text = String(base64);
-    // If the full module does not load, the small one will do.
-    if (text.length > LARGE_PACK) await useFullModule().catch(() => undefined);
-    const number = page.load(fromBase64(text));
+    // If the full module does not load, a smaller one will do.
+    if (text.length > LARGE_PACK) await useModule(FULL).catch(() => undefined);
+    // A light pack is gzipped.
+    const bytes = rest ? new Uint8Array(await gunzip(text)) : fromBase64(text);
+    const number = page.load(bytes);
     await useFullModuleIfShort();
     return number;
   };
@@ -78,12 +80,11 @@ async function goLive() {
   const hosts = [...waiting].sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
   waiting.clear();
   if (hosts.length === 0) return;
-  const module = (loading ??= openPage(hosts.some(needsFullModule)));
+  const module = (loading ??= openPage(Math.max(...hosts.map(sizeToStart))));
   const loaded = await Promise.allSettled(
     hosts.map(async (host) => {
       const pack = await loadPack(host, module);
-      // An estimate whose attributes have changed no longer shows what the builder drew.
-      if (needsFullModule(host) || (isAnswer(host) && known.has(host))) await useFullModule();
+      await useModule(sizeToStart(host));
       await useFullModuleIfShort(host, pack);
       return pack;
     }),
@@ -122,8 +123,17 @@ function attach(page, host, pack) {
   }
   attached.add(live);
   page.attach(live.id, host, live.root, pack);
-  if (host.dataset.rest) helpers.offerRest(page, host, pack, async (url) => fromBase64(await loadPayload(url)), () => drawAll(page));
+  if (host.dataset.rest) helpers.offerRest(page, host, pack, loadEveryRun, () => drawAll(page));
   return true;
+}
+
+/**
+ * Only the full module takes a whole pack in a light one's place.
+ * @param {string} url
+ */
+async function loadEveryRun(url) {
+  const [base64] = await Promise.all([loadPayload(url), useModule(FULL)]);
+  return fromBase64(base64);
 }
 
 /** @param {HTMLElement} host */

@@ -4,9 +4,12 @@ import { glue, inlined, runtime } from "./runtime.js";
 /** Only a classic script's first run can tell where it came from. */
 export const scriptUrl = /** @type {HTMLScriptElement | null} */ (document.currentScript)?.src || location.href;
 
-/** @type {import("./runtime.js").Helpers} They come with the full module. */
+/** The sizes of the page module. */
+export const SMALL = 0, MIDDLE = 1, FULL = 2;
+
+/** @type {import("./runtime.js").Helpers} They come with the larger modules. */
 export let helpers;
-/** The styles that come with the full module. */
+/** The styles that come with the larger modules. */
 export let fullStyles = "";
 
 /**
@@ -21,7 +24,7 @@ export function fromBase64(text) {
 }
 
 /** @param {string} base64 */
-function gunzip(base64) {
+export function gunzip(base64) {
   return new Response(new Blob([fromBase64(base64)]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
@@ -64,21 +67,23 @@ async function loadCarried(script, atHand) {
   /** @type {import("./runtime.js").Carried<Exports>} */
   const carried = atHand ?? (await loadPayload(new URL(script, scriptUrl).href));
   if (carried.styles) fullStyles = carried.styles;
-  if (carried.helpers) helpers = carried.helpers();
+  // Those that came earlier stay, as they may be at work.
+  helpers = { ...carried.helpers?.(), ...helpers };
   return instantiate(carried.glue, await gunzip(carried.module));
 }
 
 /**
- * @param {boolean} isFull
+ * @param {number} least The size that is needed.
  * @returns {Promise<import("./runtime.js").PageExports>}
  */
-export async function loadPageModule(isFull) {
+export async function loadPageModule(least) {
   if (typeof WebAssembly !== "object") throw new Error("this browser has WebAssembly switched off");
-  // A site's page preloads the full module if it needs that.
-  if (isFull || inlined || document.querySelector(`link[href$="${runtime.fullScript}"]`)) return loadCarried(runtime.fullScript, inlined);
+  // A site's page preloads a larger module if it needs that.
+  const size = Math.max(least, runtime.scripts.findIndex((script) => document.querySelector(`link[href$="${script}"]`)));
   const url = new URL(runtime.module, scriptUrl);
-  if (url.protocol === "file:" || url.origin !== self.origin) return loadCarried(runtime.moduleScript);
-  const response = await fetch(url);
+  if (size > SMALL || inlined || url.protocol === "file:" || url.origin !== self.origin) return loadCarried(runtime.scripts[size], inlined);
+  // These are the terms of a site's preload, which would log an error from disk under any others.
+  const response = await fetch(url, { mode: "no-cors", credentials: "include" });
   if (!response.ok) throw new Error(`${runtime.module} did not load`);
   return instantiate(glue, await response.arrayBuffer());
 }

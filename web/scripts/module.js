@@ -1,17 +1,17 @@
-// The page module comes in two sizes. Most pages load the small one, and change to the full one only for
-// estimates, comparisons, history, a row's sum, exports, most countries or a reader's own runs. The small one then hands over its state.
-import { loadPageModule } from "./load.js";
+// The page module comes in three sizes. Most pages load the small one, and change to a larger one only when a figure
+// or the reader needs it. The smaller one then hands over its state.
+import { FULL, loadPageModule, MIDDLE, SMALL } from "./load.js";
 
 /** @type {import("./runtime.js").Page} */
 let current;
-/** @type {Uint8Array[]} What the small module loaded, as the full one must load it too. */
+/** @type {Uint8Array[]} What a smaller module loaded, as the next one must load it too. */
 let packsToHandOver = [];
 /** @type {Promise<void> | undefined} */
 let upgrading;
 
-/** @param {boolean} isFull */
-async function construct(isFull) {
-  return new (await loadPageModule(isFull)).Page();
+/** @param {number} size */
+async function construct(size) {
+  return new (await loadPageModule(size)).Page();
 }
 
 /** @param {Uint8Array} pack */
@@ -27,66 +27,87 @@ function chartOf(host) {
 }
 
 /**
- * Whether it is "My query" or its drivers, whose figures only the full module can change.
+ * Whether it is "My query" or its drivers, whose figures the small module cannot change.
  * @param {Element} host
  */
 export function isAnswer(host) {
   return host.localName === "wattsheet-estimate" || chartOf(host) === "drivers";
 }
 
-/** @param {HTMLElement} host */
-export function needsFullModule(host) {
+/**
+ * @param {HTMLElement} host
+ * @returns {number} The size of the least module that draws it.
+ */
+export function sizeToDraw(host) {
   const chart = chartOf(host);
-  // A site's forms can wait, as the builder drew all of them. An embed's come without their fields.
-  if (isAnswer(host) || host.localName === "wattsheet-import") return !host.dataset.src;
-  if (isFullValue(host)) return !host.dataset.src || "ready" in host.dataset;
-  return /-(compare|usage)$/.test(host.localName) || chart === "compare" || chart === "history";
+  if (/-(compare|usage|import)$/.test(host.localName) || chart === "compare") return FULL;
+  return isAnswer(host) || isFullValue(host) || chart === "history" ? MIDDLE : SMALL;
+}
+
+/**
+ * @param {HTMLElement} host
+ * @returns {number} The size of the least module with which it goes live.
+ */
+export function sizeToStart(host) {
+  // On a site these can wait, as the builder drew all of them, unless their attributes have changed since.
+  const canWait = isAnswer(host) || isFullValue(host) || host.localName === "wattsheet-import";
+  return canWait && host.dataset.src && !("ready" in host.dataset) ? SMALL : sizeToDraw(host);
 }
 
 /**
  * Whether it is a value that asks for more than a table's cell, as `View::is_simple_value` decides.
  * @param {Element} host
  */
-export function isFullValue(host) {
+function isFullValue(host) {
   const asksMore = (/** @type {Attr} */ { name, value }) =>
     /^(data-)?(over\.|(by|unit|hold|queries|input-tokens)=.|column=.*_(low|high))/.test(`${name}=${value}`);
   return host.localName === "wattsheet-value" && [...host.attributes].some(asksMore);
 }
 
 /**
- * Changes to the full module if the small one has left anything out, such as a country or another name for an accelerator.
+ * Changes to the full module if a smaller one has left anything out, such as a country or another name for an accelerator.
  * @param {Element} [host] An element whose attributes must be understood too.
  * @param {number} [pack] Its runs.
  * @returns {Promise<boolean>} Whether the module has changed.
  */
 export async function useFullModuleIfShort(host, pack = 0) {
   if (!current.fellShort(host, pack)) return false;
-  await useFullModule();
+  await useModule(FULL);
   return true;
 }
 
 /**
- * @param {boolean} isFull
+ * @param {number} size
  * @returns {Promise<import("./runtime.js").Page>} It stays the same object when the module changes.
  */
-export async function openPage(isFull) {
-  current = await construct(isFull);
+export async function openPage(size) {
+  current = await construct(size);
   return new Proxy(/** @type {import("./runtime.js").Page} */ ({}), {
     get: (_, name) => (name === "load" ? keepAndLoad : Reflect.get(current, name)?.bind(current)),
   });
 }
 
-async function upgrade() {
-  const full = await construct(true);
-  for (const pack of packsToHandOver) full.load(pack);
-  current.handOver?.(full);
-  current = full;
-  packsToHandOver = [];
+/** @param {number} size */
+async function upgrade(size) {
+  const larger = await construct(size);
+  for (const pack of packsToHandOver) larger.load(pack);
+  current.handOver?.(larger);
+  // Left to the garbage collector, this could run in a page that was kept for Back, which would then be dropped.
+  current.free();
+  current = larger;
+  if (!larger.handOver) packsToHandOver = [];
 }
 
-export async function useFullModule() {
-  if (!current.handOver) return;
-  // After a failure, the next call tries again.
-  upgrading ??= upgrade().finally(() => (upgrading = undefined));
-  await upgrading;
+/**
+ * @param {number} size
+ * @returns {boolean} Whether the module in use is at least so large. Only the middle one both gives and takes a page.
+ */
+export function hasSize(size) {
+  return size <= (current.handOver ? (current.take ? MIDDLE : SMALL) : FULL);
+}
+
+/** @param {number} size */
+export async function useModule(size) {
+  // A smaller one may be on its way. After a failure, the next call tries again.
+  while (!hasSize(size)) await (upgrading ??= upgrade(size).finally(() => (upgrading = undefined)));
 }

@@ -1,7 +1,7 @@
 // Connects one live element's events to the module, and redraws what they changed.
 import { pageUrl, saveAddress } from "./address.js";
-import { helpers, loadReaders, scriptUrl } from "./load.js";
-import { isAnswer, isFullValue, useFullModule, useFullModuleIfShort } from "./module.js";
+import { FULL, helpers, loadReaders, MIDDLE, scriptUrl } from "./load.js";
+import { hasSize, isAnswer, sizeToDraw, useFullModuleIfShort, useModule } from "./module.js";
 import { connectTips } from "./tips.js";
 
 /**
@@ -42,7 +42,7 @@ export function drawAll(page) {
  */
 export function showAll(page) {
   drawAll(page);
-  if (page.address()) updateEstimates(page);
+  if (page.address()) void updateEstimates(page);
   // The full module says more where a figure cannot show, and draws the rows that an embed has open.
   useFullModuleIfShort().then((hasChanged) => hasChanged && drawAll(page), () => undefined);
 }
@@ -63,28 +63,21 @@ export function addChangesBar(page) {
 }
 
 /**
- * Only the full module draws "My query". Until that has loaded, the author's figures are marked as out of date.
+ * The small module draws no estimate. The author's must not stand among the reader's figures, so they fade until the
+ * middle module has loaded, and go if it does not.
  * @param {import("./runtime.js").Page} page
  */
-function updateEstimates(page) {
-  if (!page.handOver) return;
-  for (const live of attached) if (isFullValue(live.host)) void updateValue(page, live);
-  attached.forEach(async (live) => {
-    if (!isAnswer(live.host)) return;
-    live.root.firstElementChild?.setAttribute("aria-busy", "true");
-    if (await hasFullModule(live, ".ws-lead, .ws-drivers")) drawAll(page);
+async function updateEstimates(page) {
+  const behind = hasSize(MIDDLE) ? [] : [...attached].filter(({ host }) => sizeToDraw(host) === MIDDLE);
+  if (behind.length === 0) return;
+  for (const { root } of behind) root.firstElementChild?.setAttribute("aria-busy", "true");
+  const failure = await useModule(MIDDLE).catch((/** @type {Error} */ error) => error);
+  if (!failure) return showAll(page);
+  for (const live of behind) {
+    if (!isAnswer(live.host)) live.root.firstElementChild?.replaceChildren("n/a");
     else live.root.firstElementChild?.setAttribute("aria-busy", "false");
-  });
-}
-
-/**
- * The author's figure must not stand among the reader's, so it fades, and goes if the module does not load.
- * @param {import("./runtime.js").Page} page
- * @param {Live} live
- */
-async function updateValue(page, { id, root }) {
-  root.firstElementChild?.setAttribute("aria-busy", "true");
-  await useFullModule().then(() => page.draw(id), () => root.firstElementChild?.replaceChildren("n/a"));
+    sayUnavailable(live, ".ws-lead, .ws-drivers", failure);
+  }
 }
 
 /** @param {Live} live */
@@ -115,14 +108,14 @@ function drawOnScreen(page, source) {
 function refresh(page, source, isDrag) {
   if (page.isLarge()) drawOnScreen(page, source);
   else drawAll(page);
-  updateEstimates(page);
+  void updateEstimates(page);
   if (isSite(source.host)) saveAddress(page, isDrag ? SETTLE : 0);
   clearTimeout(settling);
   settling = setTimeout(() => {
     page.announce(source.id);
     drawAll(page);
   }, SETTLE);
-  // If the full module does not load, what the small one made of the change stands.
+  // If the full module does not load, what a smaller one made of the change stands.
   useFullModuleIfShort().then((hasChanged) => hasChanged && refresh(page, source, false), () => undefined);
 }
 
@@ -182,14 +175,14 @@ function connectBoxes(page, live) {
 }
 
 /**
- * Only the full module has every country, so it is fetched as the reader comes to the field, to list them.
+ * The small module lacks most countries, so the full one is fetched as the reader comes to the box, to list them.
  * @param {import("./runtime.js").Page} page
  * @param {Live} live
  * @param {HTMLInputElement} control
  */
 async function offerEveryCountry(page, live, control) {
-  if (!PLACE_KEYS.includes(control.name) || !(await hasFullModule(live, ".ws-notice"))) return;
-  if (!isBox(control) || !control.matches(":focus")) return;
+  if (!isBox(control) || !PLACE_KEYS.includes(control.name) || !(await hasFullModule(live, ".ws-notice"))) return;
+  if (!control.matches(":focus")) return;
   page.input(live.id, control.name, control.value);
   page.draw(live.id);
 }
@@ -209,11 +202,20 @@ async function chooseFiles(page, live, files) {
 
 /**
  * @param {Live} live
+ * @param {string} status Selects where the element says it.
+ * @param {Error} failure
+ */
+function sayUnavailable(live, status, failure) {
+  live.root.querySelector(status)?.replaceChildren(`This is not available: ${failure.message}.`);
+}
+
+/**
+ * @param {Live} live
  * @param {string} status Selects where the element reports a failure.
  */
 async function hasFullModule(live, status) {
-  const failure = await useFullModule().catch((/** @type {Error} */ error) => error);
-  if (failure) live.root.querySelector(status)?.replaceChildren(`This is not available: ${failure.message}.`);
+  const failure = await useModule(FULL).catch((/** @type {Error} */ error) => error);
+  if (failure) sayUnavailable(live, status, failure);
   return !failure;
 }
 
@@ -272,7 +274,7 @@ export function connect(page, live) {
   if (isAnswer(host) || host.localName === "wattsheet-import") {
     for (const control of root.querySelectorAll("[disabled]")) control.removeAttribute("disabled");
     // Fetching starts as the reader reaches for it. A failure is reported once they change something.
-    for (const type of ["pointerover", "focusin"]) root.addEventListener(type, () => useFullModule().catch(() => undefined), { once: true });
+    for (const type of ["pointerover", "focusin"]) root.addEventListener(type, () => useModule(sizeToDraw(host)).catch(() => undefined), { once: true });
   }
   if (!/-(import|usage)$/.test(host.localName) || host.dataset.usage) return;
   root.addEventListener("dragover", (event) => event.preventDefault());

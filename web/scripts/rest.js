@@ -31,7 +31,8 @@ const waiters = new MutationObserver((changes) => {
 export function offerRest(page, host, pack, load, redraw) {
   const url = host.dataset.rest ?? "";
   const fetch = async () => {
-    page.complete(pack, await load(url));
+    const whole = await load(url);
+    page.complete(pack, whole);
     redraw();
   };
   if (!rests.has(url)) rests.set(url, { fetch, count: page.runCount(pack) });

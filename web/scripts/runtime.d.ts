@@ -1,4 +1,4 @@
-// What the builder puts before the scripts when it joins them (crates/render/src/assets.rs).
+// What the builder puts before the scripts when it joins them (crates/render/src/output/assets.rs).
 
 /** The page module's exports (crates/wasm-page). An element is known by a number of the caller's choice. */
 export interface Page {
@@ -17,11 +17,14 @@ export interface Page {
   assumptions(): string;
   address(): string;
   fellShort(host: Element | undefined, pack: number): boolean;
-  /** Only the small module has this. */
-  handOver?(full: Page): void;
+  free(): void;
+  /** The full module lacks this. */
+  handOver?(larger: Page): void;
+  // The small module lacks these two.
+  take?(part: number, owner: number, name: string, value: string): void;
+  runCount(pack: number): string;
   // Only the full module has the rest.
   takeAway(id: number, action: string, pageUrl: string, scriptUrl: string, methodUrl: string): string | undefined;
-  runCount(pack: number): string;
   complete(pack: number, whole: Uint8Array): void;
   chooseFiles(id: number, names: string[]): void;
   openLot(id: number, lot: number, files: string[], answers: string[]): void;
@@ -41,7 +44,7 @@ export interface Readers {
 /** wasm-bindgen's loader, which also holds the module's exports. */
 export type Glue<Exports> = () => Exports & ((options: { module_or_path: ArrayBuffer }) => Promise<unknown>);
 
-/** The scripts that travel with the full module. */
+/** The scripts that travel with the full module. The middle one brings the last. */
 export type Helpers = typeof import("./takeaway.js") & typeof import("./own-results.js") & typeof import("./rest.js");
 
 /** A module as a script carries it: gzipped, in base64. */
@@ -57,8 +60,8 @@ export const inlined: (Carried<PageExports> & { readers?: Carried<Readers> }) | 
 export const runtime: {
   /** File names beside the script. */
   module: string;
-  moduleScript: string;
-  fullScript: string;
+  /** Those that carry the page module, by its size. */
+  scripts: string[];
   readersScript: string;
   /** For embeds; a site links its own. */
   styles: string;

@@ -28,13 +28,14 @@ pub static SITE_TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/site-temp
 
 /// The files that make a page live.
 pub fn assets() -> Assets {
-    Assets::new(&Parts {
+    let parts = Parts {
         web_file: &|path| WEB.get_file(path)?.contents_utf8(),
         page_wasm: built!(include_bytes, "page/module_bg.wasm"),
         page: module!("page"),
         full_page: module!("full"),
         readers: module!("api"),
-    })
+    };
+    Assets::with_middle(&parts, module!("middle"))
 }
 
 /// The files of a folder of `site-templates/`, named from that folder.

@@ -1,8 +1,8 @@
-//! What the module that a page loads first does without, and how it asks for the full one.
+//! What a page's small and middle modules do without, and how they ask for the full one.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Whether this is that module. Every other build is whole.
+/// Whether this is one of those two. Every other build is whole.
 pub const IS_LEAN: bool = cfg!(all(target_arch = "wasm32", not(feature = "extras")));
 
 static HAS_FALLEN_SHORT: AtomicBool = AtomicBool::new(false);

@@ -49,7 +49,7 @@ pub(super) fn draw(element: &Element, dress: Dress) -> Result<Html> {
         if is_history { "Newest".into() } else { format!("At {} tokens/s", plain(element.view.speed())) };
     let toolbar = if dress == Dress::Plain { Html::new() } else { toolbar(element, &figure, dress) };
     let mut out = plot(&figure, &toolbar, &readout_title, dress);
-    if cfg!(feature = "extras") && is_history && dress != Dress::Plain {
+    if cfg!(feature = "analyses") && is_history && dress != Dress::Plain {
         let courses = courses(element.dataset, element.view, svg::MOST_MARKERS)?;
         let series: Vec<_> = courses.iter().take(PAGE_OF_ROWS).map(Course::ends).collect();
         out.push(folded("The figures", &report::history_in(Wording::Everyday, &series).to_html()));

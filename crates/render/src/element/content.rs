@@ -44,7 +44,7 @@ impl Element<'_> {
             Kind::Chart if self.shows_drivers() => drivers::draw(self, dress)?,
             Kind::Chart => chart::draw(self, dress)?,
             Kind::Controls => controls::draw(self, dress)?,
-            Kind::Estimate if cfg!(feature = "extras") => estimate::draw(self, dress)?,
+            Kind::Estimate if cfg!(feature = "analyses") => estimate::draw(self, dress)?,
             Kind::Import if cfg!(feature = "extras") => import::draw(self, dress),
             Kind::Compare if cfg!(feature = "extras") => {
                 let comparison = self.comparison()?.worded(Wording::Everyday, &self.view.assumptions);

@@ -6,6 +6,8 @@ use wattsheet_core::{Chart, Dataset, Run, View, value};
 
 use super::dress::Dress;
 use super::{Element, Kind, PAGE_OF_ROWS};
+#[cfg(feature = "extras")]
+use crate::output::assets::PageModule;
 use crate::svg::{MOST_DOTS_ON_A_PAGE, MOST_MARKERS};
 
 /// A pack of a few of `whole`, from which `elements` can all be drawn exactly as from all of it, if there is one.
@@ -22,10 +24,16 @@ pub fn light_pack(whole: &Dataset, elements: &[Element]) -> Option<Vec<u8>> {
 }
 
 impl Element<'_> {
-    /// Whether a site's page that has it starts with the full module.
-    pub fn needs_full_module(&self) -> bool {
-        let is_history = self.kind == Kind::Chart && self.view.element.chart == Chart::History;
-        is_history || self.shows_comparison() || self.kind == Kind::Usage
+    /// The module that a site's page starts with for its sake. An estimate can wait, as the builder drew all of it.
+    #[cfg(feature = "extras")]
+    pub fn first_module(&self) -> PageModule {
+        if self.shows_comparison() || self.kind == Kind::Usage {
+            PageModule::Full
+        } else if self.kind == Kind::Chart && self.view.element.chart == Chart::History {
+            PageModule::Middle
+        } else {
+            PageModule::Small
+        }
     }
 
     fn needs(&self, whole: &Dataset) -> Vec<(Need, View)> {

@@ -80,9 +80,9 @@ impl<'a> Element<'a> {
         self.kind == Kind::Compare || (self.kind == Kind::Chart && self.view.element.chart == Chart::Compare)
     }
 
-    /// Only the full module draws them.
+    /// The small module does not draw them.
     fn shows_drivers(&self) -> bool {
-        cfg!(feature = "extras") && self.kind == Kind::Chart && self.view.element.chart == Chart::Drivers
+        cfg!(feature = "analyses") && self.kind == Kind::Chart && self.view.element.chart == Chart::Drivers
     }
 
     fn comparison(&self) -> Result<Comparison<'a>> {

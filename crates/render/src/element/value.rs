@@ -9,7 +9,7 @@ use crate::markup::{Html, html};
 impl Element<'_> {
     /// The figure of a `value` element under a view.
     pub fn value(&self, view: &View) -> Result<String> {
-        if !cfg!(feature = "extras") {
+        if !cfg!(feature = "analyses") {
             return Table::for_value(self.dataset, view)?.value(view);
         }
         value::figure(self.dataset, &value::with_held(view, self.live.map_or(view, |live| live.author))?)

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
-use crate::markup::Html;
+use crate::markup::{Html, html};
 use crate::output::json::Json;
 
 /// The folder that holds the files.
@@ -13,13 +13,17 @@ pub const EMBED_SCRIPT: &str = "wattsheet/embed.js";
 
 /// The script's sources, each after those that it imports.
 const SCRIPTS: [&str; 6] = ["load.js", "module.js", "address.js", "tips.js", "page.js", "elements.js"];
-/// Scripts that are of no use without the full module, and so travel with it.
+/// Scripts that are of no use to a smaller module, and so travel with the middle one and the full one.
+const MIDDLE_SCRIPTS: [&str; 1] = ["rest.js"];
 const FULL_SCRIPTS: [&str; 3] = ["takeaway.js", "own-results.js", "rest.js"];
 const STYLES: [&str; 4] = ["base.css", "controls.css", "table.css", "chart.css"];
 /// Styles that no embed needs.
 const SITE_STYLES: [&str; 1] = ["site.css"];
-/// Styles of what only the full module draws. An embed gets them with that module, and a site in its stylesheet.
+/// Styles of what the small module does not draw. An embed gets them with a larger one, and a site in its stylesheet.
 const FULL_STYLES: [&str; 3] = ["answer.css", "sheet.css", "own-results.css"];
+
+/// How a JSDoc type starts within a line of code.
+const INLINE_TYPE: &str = "/** @type ";
 
 /// wasm-bindgen's glue ends in a loader for URLs, streams and much else, which every page would carry unused.
 const GENERAL_LOADER_START: &str = "async function __wbg_load(";
@@ -49,6 +53,19 @@ pub struct Parts<'a> {
     pub full_page: Module<'a>,
     /// The module with the readers.
     pub readers: Module<'a>,
+}
+
+/// The sizes of the page module. Each can do all that the one before it can.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum PageModule {
+    /// Tables, controls, plain values, and frontier and bar charts.
+    #[default]
+    Small,
+    /// Estimates, history and light packs.
+    Middle,
+    /// Everything.
+    Full,
 }
 
 /// A compiled module.
@@ -91,8 +108,9 @@ pub struct Assets {
     pub site_script: Asset,
     /// The stylesheet that a site's pages link; embeds carry theirs in the script.
     pub stylesheet: Asset,
-    /// The path of the script that carries the full module, for a page that needs it at once to preload.
-    pub full_script_path: String,
+    small_module_path: String,
+    middle_script_path: String,
+    full_script_path: String,
     /// What an embed needs: [`EMBED_SCRIPT`] and the modules.
     pub embed_files: Vec<Asset>,
     /// A script element that holds the module too, for a page that must be one file. It goes after the elements.
@@ -102,30 +120,48 @@ pub struct Assets {
 }
 
 impl Assets {
-    /// Assembles the files.
+    /// Assembles the files, with the full module in the place of the middle one.
     pub fn new(parts: &Parts) -> Assets {
+        Assets::assemble(parts, None)
+    }
+
+    /// Assembles the files, with the `middle` page module too.
+    pub fn with_middle(parts: &Parts, middle: Module) -> Assets {
+        Assets::assemble(parts, Some(middle))
+    }
+
+    fn assemble(parts: &Parts, middle: Option<Module>) -> Assets {
         let styles = joined(parts, "styles", &STYLES);
         let code = joined(parts, "scripts", &SCRIPTS);
         let page_glue = glue(parts.page.glue);
-        let helpers = joined(parts, "scripts", &FULL_SCRIPTS);
         let full_styles = joined(parts, "styles", &FULL_STYLES);
-        let full_page = parts.full_page.literal(&format!(
-            ", styles: {}, helpers: () => {{\n{helpers}return {{deliver, readOwnResults, offerRest, withEveryRun}};\n}}",
-            Json::from(full_styles.replace('\n', " "))
-        ));
+        let with_helpers = |module: Module, scripts: &[&str], exports: &str| {
+            module.literal(&format!(
+                ", styles: {}, helpers: () => {{\n{}return {{{exports}}};\n}}",
+                Json::from(full_styles.replace('\n', " ")),
+                joined(parts, "scripts", scripts)
+            ))
+        };
+        let middle_page =
+            middle.map(|middle| with_helpers(middle, &MIDDLE_SCRIPTS, "offerRest, withEveryRun"));
+        let full_page =
+            with_helpers(parts.full_page, &FULL_SCRIPTS, "deliver, readOwnResults, offerRest, withEveryRun");
         let readers = parts.readers.literal("");
 
         let module = hashed("page", "wasm", parts.page_wasm.into());
         let module_script = payload_script("page-module", &parts.page.literal(""));
         let full_script = payload_script("page-full", &full_page);
+        let middle_script = middle_page.map(|middle_page| payload_script("page-middle", &middle_page));
+        let middle_or_full = middle_script.as_ref().unwrap_or(&full_script);
         let readers_script = payload_script("readers", &readers);
+
+        let page_scripts = [&module_script, middle_or_full, &full_script];
 
         // `web/scripts/runtime.d.ts` declares what goes before the code.
         let script = |styles: &str, inlined: &str| {
             let runtime = Json::Object(vec![
                 ("module", module.file_name().into()),
-                ("moduleScript", module_script.file_name().into()),
-                ("fullScript", full_script.file_name().into()),
+                ("scripts", Json::list(&page_scripts, |script| script.file_name().into())),
                 ("readersScript", readers_script.file_name().into()),
                 ("styles", styles.replace('\n', " ").into()),
             ]);
@@ -146,11 +182,26 @@ impl Assets {
                 "css",
                 (styles + &full_styles + &joined(parts, "styles", &SITE_STYLES)).into(),
             ),
+            small_module_path: module.path.clone(),
+            middle_script_path: middle_or_full.path.clone(),
             full_script_path: full_script.path.clone(),
-            embed_files: vec![embed_script, module, module_script, full_script, readers_script],
+            embed_files: [embed_script, module, module_script, full_script, readers_script]
+                .into_iter()
+                .chain(middle_script)
+                .collect(),
             inline_script,
             inline_script_with_readers,
         }
+    }
+
+    /// The link with which a page that starts with `module` fetches it early. `root` leads to the top of the site.
+    pub fn preload(&self, module: PageModule, root: &str) -> Html {
+        let (kind, path) = match module {
+            PageModule::Small => ("fetch", &self.small_module_path),
+            PageModule::Middle => ("script", &self.middle_script_path),
+            PageModule::Full => ("script", &self.full_script_path),
+        };
+        html!(r#"<link rel="preload" as="{kind}" href="{root}{path}">"#, kind, root, path)
     }
 
     /// Every file that a site needs, the embed script too.
@@ -188,14 +239,22 @@ fn glue(source: &str) -> String {
     format!("() => {{\n{code}return wasm_bindgen;\n}}")
 }
 
-/// Drops indentation, whole-line comments, and the imports and exports that joining the files replaces.
+/// Drops indentation, whole-line comments, types, and the imports and exports that joining the files replaces.
 fn compact(source: &str) -> String {
     let (mut out, mut in_comment) = (String::new(), false);
     for line in source.lines().map(str::trim) {
         if in_comment || line.starts_with("/*") && line.find("*/").is_none_or(|end| end + 2 == line.len()) {
             in_comment = !line.ends_with("*/");
         } else if !line.is_empty() && !line.starts_with("//") && !line.starts_with("import ") {
-            out += line.strip_prefix("export ").unwrap_or(line);
+            let mut rest = line.strip_prefix("export ").unwrap_or(line);
+            while let Some((code, (_, after))) = rest
+                .split_once(INLINE_TYPE)
+                .and_then(|(code, comment)| Some((code, comment.split_once("*/ ")?)))
+            {
+                out += code;
+                rest = after;
+            }
+            out += rest;
             out.push('\n');
         }
     }

@@ -44,8 +44,8 @@ pub fn power_chart(logs: &[PowerPanel], credit: &str) -> String {
 pub(crate) fn draw(request: &Request) -> Result<Figure> {
     match request.view.element.chart {
         Chart::Compare if cfg!(feature = "extras") => comparison::draw(request),
-        Chart::History if cfg!(feature = "extras") => history::draw(request),
-        Chart::Drivers if cfg!(feature = "extras") => drivers::draw(request),
+        Chart::History if cfg!(feature = "analyses") => history::draw(request),
+        Chart::Drivers if cfg!(feature = "analyses") => drivers::draw(request),
         Chart::Power if cfg!(feature = "extras") => Err(Error::new("a page holds no power log to draw")
             .fix("write the chart with `wattsheet chart --chart power`, and show that file as an image")),
         Chart::Bars => bars::draw(request),

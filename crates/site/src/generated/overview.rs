@@ -41,8 +41,8 @@ impl Generator<'_> {
             Some(query) => self.answer(selected, query, room)?,
             None => Default::default(),
         };
-        let bars = self.bars(&leading, room)?;
-        let frontier = self.first_frontier(&leading, room)?;
+        let bars = self.bars(selected, &leading, room)?;
+        let frontier = self.first_frontier(selected, &leading, room)?;
         let speed_table = self.speed_table(selected, room)?;
 
         let more = json!({
@@ -131,12 +131,12 @@ impl Generator<'_> {
         })
     }
 
-    fn bars(&mut self, leading: &[&Report], room: &mut usize) -> Result<Vec<Value>> {
+    fn bars(&mut self, selected: &Rc<Dataset>, leading: &[&Report], room: &mut usize) -> Result<Vec<Value>> {
         let mut bars = Vec::new();
         for report in leading {
             if self.reaches_speed(&report.dataset, &[]) {
                 let keys = report.keys(&[("chart", "bars"), ("at-speed", &self.speed)]);
-                let chart = self.fitted(self.figure(Kind::Chart, &report.dataset, &keys)?, room)?;
+                let chart = self.fitted(self.figure(Kind::Chart, report.within(selected), &keys)?, room)?;
                 bars.extend(chart.map(|chart| json!({ "title": report.title(), "chart": chart })));
             }
         }
@@ -144,13 +144,18 @@ impl Generator<'_> {
     }
 
     /// Of one precision, as the headline is. The report's own page has them all.
-    fn first_frontier(&mut self, leading: &[&Report], room: &mut usize) -> Result<Value> {
+    fn first_frontier(
+        &mut self,
+        selected: &Rc<Dataset>,
+        leading: &[&Report],
+        room: &mut usize,
+    ) -> Result<Value> {
         for report in leading {
             let view = estimate::with_lengths(&self.view.with([("at-speed", self.speed.as_str())])?)?;
             let precision =
                 Median::new(&report.dataset, &view).map(|median| median.precision).unwrap_or_default();
             let keys = Vec::from_iter((!precision.is_empty()).then_some(("precision", precision.as_str())));
-            if let Some(chart) = self.frontier(report, &keys, room)? {
+            if let Some(chart) = self.frontier(report, report.within(selected), &keys, room)? {
                 return Ok(json!({ "title": report.title(), "chart": chart }));
             }
         }

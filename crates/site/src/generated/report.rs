@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 use wattsheet_core::number::grouped;
-use wattsheet_core::{Dataset, Fact, Run, Wording, everyday, reference};
+use wattsheet_core::{Dataset, Fact, Run, View, Wording, everyday, reference};
 
 use crate::base::hash::fingerprint;
 use crate::base::names::{anchor, slug};
@@ -92,6 +92,13 @@ impl Report {
     /// The keys that select these runs from all, so that a reader can repeat the figure on the command line.
     pub fn keys<'a>(&'a self, more: &[(&'a str, &'a str)]) -> Vec<(&'a str, &'a str)> {
         [&[("model", self.first().text(Fact::Model)), ("workload", self.first().workload())], more].concat()
+    }
+
+    /// `all` the runs, if the keys select just these from them, and otherwise these alone. A page that loads them all
+    /// then needs no second file.
+    pub fn within<'a>(&'a self, all: &'a Rc<Dataset>) -> &'a Rc<Dataset> {
+        let selected = View::default().with(self.keys(&[])).and_then(|view| all.selected(&view));
+        if selected.is_ok_and(|runs| runs.len() == self.size()) { all } else { &self.dataset }
     }
 
     pub fn workload(&self) -> &str {

@@ -47,6 +47,7 @@ impl Generator<'_> {
     pub(super) fn frontier(
         &mut self,
         report: &Report,
+        runs: &Rc<Dataset>,
         keys: &[(&str, &str)],
         room: &mut usize,
     ) -> Result<Option<String>> {
@@ -54,7 +55,7 @@ impl Generator<'_> {
         if !Table::first(&report.dataset, &view, 1).is_ok_and(|table| !table.rows.is_empty()) {
             return Ok(None);
         }
-        self.fitted(self.figure(Kind::Chart, &report.dataset, &report.keys(keys))?, room)
+        self.fitted(self.figure(Kind::Chart, runs, &report.keys(keys))?, room)
     }
 
     /// A report's range of energy, at the site's speed where it reaches that.
@@ -100,7 +101,7 @@ impl Generator<'_> {
             "run_count": run_count(dataset),
             "assumed": assumed(dataset, self.wording()),
             "headlines": headlines,
-            "chart": self.frontier(report, &[], &mut (ROOM_FOR_FIGURES - ROOM_FOR_TABLE))?,
+            "chart": self.frontier(report, &report.dataset, &[], &mut (ROOM_FOR_FIGURES - ROOM_FOR_TABLE))?,
             "table": self.table_with_csv(self.figure(Kind::Table, dataset, &keys)?, &report.stem),
             "own_results": self.stand_in(Kind::Import, dataset, &keys)?,
             "downloads": self.downloads(&report.stem, dataset, &self.view.clone())?,

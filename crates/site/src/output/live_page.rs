@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use wattsheet_core::{Chart, Error, Mode, Result, View};
-use wattsheet_render::assets::Asset;
+use wattsheet_render::assets::{Asset, PageModule};
 use wattsheet_render::markup::{Html, append, html};
 use wattsheet_render::{Assets, Element, Kind};
 
@@ -27,7 +27,7 @@ pub(crate) struct LivePage<'a> {
     packs: PagePacks,
     /// The files of runs that the figures drawn so far load at once.
     first_packs: Vec<String>,
-    needs_full_module: bool,
+    first_module: PageModule,
     /// Every figure on the page.
     figures: Vec<&'a Figure>,
     /// The way from the page to the top of the site.
@@ -52,7 +52,7 @@ impl<'a> LivePage<'a> {
             packs: packs.for_page(&live, files)?,
             files,
             first_packs: Vec::new(),
-            needs_full_module: live.iter().any(|figure| figure.element().needs_full_module()),
+            first_module: live.iter().map(|figure| figure.element().first_module()).max().unwrap_or_default(),
             figures,
             root,
             counts: HashMap::new(),
@@ -115,8 +115,9 @@ impl<'a> LivePage<'a> {
         let RunFiles { first, rest } = self.packs.of(figure, self.files)?;
         let url = |path: &str| format!("{}{}", self.root, paths::url(path));
         let first = url(&first);
-        // Only the full module reads a light pack.
-        self.needs_full_module |= rest.is_some();
+        if rest.is_some() {
+            self.first_module = self.first_module.max(PageModule::Middle);
+        }
         let html = match rest {
             Some(rest) => element.to_light_site_html(&first, &url(&rest)),
             None => element.to_site_html(&first),
@@ -136,10 +137,11 @@ impl<'a> LivePage<'a> {
         let mut head = html!(r#"<link rel="stylesheet" href="{root}{path}">"#, root, path = stylesheet.path);
         if self.figures.iter().copied().any(is_live) {
             append!(head, "\n{script}", script = script_tag(&format!("{root}{}", site_script.path)));
+            // The script takes a module's link as the sign to start with that.
+            append!(head, "\n{module}", module = self.assets.preload(self.first_module, root));
         }
-        // These would otherwise wait for the script. It takes the full module's link as the sign to start with that.
-        let full_script = self.needs_full_module.then(|| format!("{root}{}", self.assets.full_script_path));
-        for url in full_script.iter().chain(&self.first_packs) {
+        // These would otherwise wait for the script.
+        for url in &self.first_packs {
             append!(head, "\n<link rel=\"preload\" as=\"script\" href=\"{url}\">", url);
         }
         head

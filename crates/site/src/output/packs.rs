@@ -1,8 +1,11 @@
 //! The files that carry a site's runs: whole packs, which pages share, and light ones for pages with many runs.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::rc::Rc;
 
+use flate2::Compression;
+use flate2::read::GzEncoder;
 use wattsheet_core::keys::KeyKind;
 use wattsheet_core::{Dataset, Result, pack};
 use wattsheet_render::Kind;
@@ -23,7 +26,7 @@ const MOST_SHELVED: usize = 32;
 /// Where a figure's runs are, from the top of the site.
 #[derive(Clone)]
 pub(crate) struct RunFiles {
-    /// What the page loads at once.
+    /// What the page loads at once. A light pack is gzipped.
     pub first: String,
     /// Every run, if `first` is a light pack.
     pub rest: Option<String>,
@@ -79,7 +82,7 @@ impl<'a> Packs<'a> {
         for (runs, figures) in sharing {
             let whole = self.whole[&runs].0.clone();
             let paths = match is_heavy.then(|| light_pack_of(&figures)).flatten() {
-                Some(light) => RunFiles { first: add(&light, files), rest: Some(whole) },
+                Some(light) => RunFiles { first: add(&gzipped(&light), files), rest: Some(whole) },
                 None => RunFiles { first: whole, rest: None },
             };
             page.insert(runs, paths);
@@ -130,6 +133,13 @@ fn light_pack_of(figures: &[&Figure]) -> Option<Vec<u8>> {
         return light_pack(dataset, &elements);
     }
     light_pack(&pack::read(&whole_pack(figures[0]).ok()?).ok()?.dataset, &elements)
+}
+
+/// A host's own compression finds few of the repeats once they are in base64. Whole packs would take too long.
+fn gzipped(pack: &[u8]) -> Vec<u8> {
+    let mut zipped = Vec::new();
+    GzEncoder::new(pack, Compression::default()).read_to_end(&mut zipped).expect("a slice can be read");
+    zipped
 }
 
 /// Adds a pack to the site, and gives its path.

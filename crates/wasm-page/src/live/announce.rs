@@ -38,7 +38,7 @@ fn first_figure(placed: &Placed, group: &Group) -> Option<String> {
     let assumptions = &group.assumptions;
     if placed.kind == Kind::Estimate {
         let headline = || placed.element(&placed.view(assumptions).ok()?, group).headline().ok();
-        return Some(if cfg!(feature = "extras") { headline().unwrap_or_default() } else { String::new() });
+        return Some(if cfg!(feature = "analyses") { headline().unwrap_or_default() } else { String::new() });
     }
     let is_value = placed.kind == Kind::Value && placed.author.is_simple_value();
     if !is_value && placed.kind != Kind::Table {

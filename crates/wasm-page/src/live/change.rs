@@ -65,7 +65,7 @@ fn may_be_empty(key: &Key, author: &View) -> bool {
 impl Page {
     /// Sets a key for the element `id`. After an error the page is as it was.
     pub(super) fn set(&mut self, id: usize, name: &str, text: &str, source: Source) -> Result<()> {
-        #[cfg(feature = "extras")]
+        #[cfg(feature = "analyses")]
         let id = self.leader_of(id).unwrap_or(id);
         let Some(placed) = self.get(id) else { return Ok(()) };
         let change = Change::read(name, text, &placed.author)?;

@@ -44,7 +44,7 @@ impl Placed {
     }
 
     /// Takes back a choice that [`Placed::each_choice`] gave.
-    #[cfg(feature = "extras")]
+    #[cfg(feature = "analyses")]
     pub fn choose(&mut self, name: &str, value: &str) {
         if !self.show(name, value) {
             self.overrides.set(name, Some(value));

@@ -6,7 +6,7 @@ mod buttons;
 mod change;
 mod choices;
 mod dom;
-#[cfg(feature = "extras")]
+#[cfg(feature = "analyses")]
 mod following;
 mod group;
 mod handover;
@@ -15,7 +15,7 @@ mod overrides;
 mod own_runs;
 mod patch;
 mod placed;
-#[cfg(feature = "extras")]
+#[cfg(feature = "analyses")]
 mod rest;
 mod restore;
 #[cfg(feature = "extras")]
@@ -55,7 +55,7 @@ impl Page {
     /// A page without elements.
     #[wasm_bindgen(constructor)]
     pub fn new() -> Page {
-        #[cfg(feature = "extras")]
+        #[cfg(feature = "analyses")]
         wattsheet_core::reference::include_every_country();
         Page::default()
     }
@@ -75,7 +75,7 @@ impl Page {
 
     /// Keeps a pack of runs and gives its number.
     pub fn load(&mut self, bytes: &[u8]) -> Result<usize, String> {
-        let read = if cfg!(feature = "extras") { light::read } else { pack::read };
+        let read = if cfg!(feature = "analyses") { light::read } else { pack::read };
         let pack = read(bytes).map_err(|error| error.message)?;
         self.packs.push(Rc::new(pack));
         Ok(self.packs.len() - 1)
@@ -107,7 +107,7 @@ impl Page {
 
     /// Redraws an element, if anything that it shows has changed.
     pub fn draw(&mut self, id: usize) {
-        #[cfg(feature = "extras")]
+        #[cfg(feature = "analyses")]
         self.follow_leader(id);
         let can_reset =
             self.get(id).is_some_and(|placed| placed.kind == Kind::Controls && self.can_reset(placed.group));
@@ -120,7 +120,7 @@ impl Page {
     /// Redraws an element but for a table's rows after the first `rows`, which wait for [`Page::draw`].
     #[wasm_bindgen(js_name = drawInView)]
     pub fn draw_in_view(&mut self, id: usize, rows: Option<usize>) {
-        #[cfg(feature = "extras")]
+        #[cfg(feature = "analyses")]
         self.follow_leader(id);
         if let Some(Some(placed)) = self.elements.get_mut(id) {
             placed.state.rows_in_view = rows.filter(|_| placed.is_stale && placed.state.open_rows.is_empty());

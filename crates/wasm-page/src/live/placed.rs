@@ -38,7 +38,7 @@ pub struct Placed {
     /// The reader's selection and query.
     pub overrides: Overrides,
     /// Those of the element that it follows.
-    #[cfg(feature = "extras")]
+    #[cfg(feature = "analyses")]
     pub followed: Overrides,
     pub state: State,
     pub is_stale: bool,
@@ -79,7 +79,7 @@ impl Placed {
             author,
             about: About::from_attributes(&|name| host.attribute(name).unwrap_or_default()),
             overrides: Overrides::default(),
-            #[cfg(feature = "extras")]
+            #[cfg(feature = "analyses")]
             followed: Overrides::default(),
             state: State::default(),
             is_stale: true,
@@ -146,7 +146,7 @@ impl Placed {
     /// The same with the element's own overrides.
     pub fn view(&self, assumptions: &Overrides) -> Result<View> {
         let mut view = self.assuming(assumptions)?;
-        #[cfg(feature = "extras")]
+        #[cfg(feature = "analyses")]
         for (name, value) in self.followed.pairs() {
             view.set(name, value)?;
         }
@@ -208,25 +208,29 @@ impl Placed {
         element
     }
 
-    fn needs_full_module(&self) -> bool {
-        matches!(self.kind, Kind::Estimate | Kind::Import)
+    /// A module that cannot draw a form keeps its keys, and leaves what the builder drew until a larger one comes.
+    fn can_be_drawn(&self) -> bool {
+        let is_analysis = self.kind == Kind::Estimate
             || self.author.element.chart == Chart::Drivers
-            || (self.kind == Kind::Value && !self.author.is_simple_value())
+            || (self.kind == Kind::Value && !self.author.is_simple_value());
+        if is_analysis {
+            cfg!(feature = "analyses")
+        } else {
+            cfg!(feature = "extras") || self.kind != Kind::Import
+        }
     }
 
     pub fn draw(&mut self, group: &Group) {
-        // The small module keeps these forms' keys, and leaves what the builder drew until the full one comes.
-        let can_draw = cfg!(feature = "extras") || !self.needs_full_module();
-        if !std::mem::take(&mut self.is_stale) || !can_draw {
+        if !std::mem::take(&mut self.is_stale) || !self.can_be_drawn() {
             return;
         }
         let render = || match self.view(&group.assumptions) {
             Ok(view) => self.element(&view, group).to_live_html(),
             Err(error) => self.kind.problem(&error),
         };
-        #[cfg(feature = "extras")]
+        #[cfg(feature = "analyses")]
         let Some(html) = self.unless_waiting(render) else { return };
-        #[cfg(not(feature = "extras"))]
+        #[cfg(not(feature = "analyses"))]
         let html = render();
         if html != self.drawn {
             patch::redraw(&self.mount.root, &html);

@@ -1,10 +1,7 @@
 //! Elements whose pack is light, and the rest of its runs.
 
-use std::rc::Rc;
-
 use wasm_bindgen::prelude::*;
 use wattsheet_core::number::counted;
-use wattsheet_core::pack;
 
 use super::Page;
 use super::placed::Placed;
@@ -20,12 +17,14 @@ impl Page {
         counted(self.packs.get(pack).map_or(0, |pack| pack.dataset.run_count()), "run")
     }
 
-    /// Puts a whole pack in the place of the light one with the number `pack`.
+    /// Puts a whole pack in the place of the light one with the number `pack`. The middle module leaves this to the
+    /// full one, so that so many runs are never read twice.
+    #[cfg(feature = "extras")]
     pub fn complete(&mut self, pack: usize, bytes: &[u8]) -> Result<(), String> {
         let Some(place) = self.packs.get_mut(pack) else { return Ok(()) };
-        *place = Rc::new(pack::read(bytes).map_err(|error| error.message)?);
+        *place = wattsheet_core::pack::read(bytes).map_err(|error| error.message)?.into();
         for placed in self.elements.iter_mut().flatten().filter(|placed| placed.mount.pack == pack) {
-            placed.pack = Rc::clone(place);
+            placed.pack = place.clone();
             placed.show_own(&self.groups[placed.group].own_runs);
             placed.is_stale = true;
         }

@@ -141,7 +141,7 @@ impl<'t> Trial<'t> {
         let first = fits.first().ok_or("the runs are of only one length")?;
 
         let mut queries: Vec<(String, Tokens)> =
-            QueryKind::ALL.iter().map(|kind| (kind.name.to_lowercase(), kind.tokens)).collect();
+            QueryKind::ALL.iter().map(|kind| (kind.name.to_ascii_lowercase(), kind.tokens)).collect();
         for run in first.rows.iter().map(|row| row.run()) {
             if let Some((input, output)) = run.number(Fact::Isl).zip(run.number(Fact::Osl)) {
                 queries.push((everyday::lengths(run.workload()), Tokens { input, cached: 0.0, output }));

@@ -1,5 +1,6 @@
 //! The absent runs as a page knows them, and the light pack in which that travels.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -77,7 +78,7 @@ pub(super) fn is_overruled(run: &Run, assumptions: &Assumptions) -> bool {
     assumptions.is_measured() && assumptions.given_kw(run.text(Fact::Hardware)).is_some()
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Summary {
     /// One for each run of the light dataset.
     pub marks: Vec<Mark>,
@@ -88,6 +89,13 @@ pub(super) struct Summary {
     pub has_ends: bool,
     pub answers: Vec<(Id, Vec<u8>)>,
     was_missed: AtomicBool,
+}
+
+// A derived one would reach a page's module through the trait's table of methods.
+impl fmt::Debug for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("Summary")
+    }
 }
 
 impl Summary {

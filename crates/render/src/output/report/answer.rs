@@ -143,7 +143,7 @@ pub(crate) fn untold(drivers: &Drivers) -> String {
     let each: Vec<String> = drivers
         .untold
         .iter()
-        .map(|untold| format!("{} ({})", untold.name.to_lowercase(), untold.reason))
+        .map(|untold| format!("{} ({})", untold.name.to_ascii_lowercase(), untold.reason))
         .collect();
     if each.is_empty() { String::new() } else { format!("Not shown: {}.", each.join("; ")) }
 }

@@ -1,4 +1,4 @@
-//! The small module's side.
+//! The smaller module's side.
 
 use wasm_bindgen::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::live::placed::{Mount, Placed};
 
 #[wasm_bindgen]
 extern "C" {
-    /// The full module's `Page`.
+    /// The larger module's `Page`.
     pub type Successor;
     #[wasm_bindgen(method)]
     fn attach(this: &Successor, id: usize, host: &Node, root: &Node, pack: usize);

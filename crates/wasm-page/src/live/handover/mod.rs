@@ -1,10 +1,10 @@
-//! The small module hands the page, as it stands, to the full one. No history is kept for this.
+//! A module hands the page, as it stands, to a larger one. No history is kept for this.
 //!
-//! Whatever a reader can change under the small module must be both given and taken here.
+//! Whatever a reader can change under the small or the middle module must be both given and taken here.
 
 #[cfg(not(feature = "extras"))]
 mod giving;
-#[cfg(feature = "extras")]
+#[cfg(feature = "analyses")]
 mod taking;
 
 /// A part of a page's state. Each comes with the number of its owner, a name and a value, as far as it has them.

@@ -1,4 +1,4 @@
-//! The full module's side.
+//! The larger module's side.
 
 use wasm_bindgen::prelude::*;
 
@@ -10,7 +10,7 @@ const PARTS: [Part; 8] = [SiteGroup, EmbedGroup, Assumption, Choice, Notice, Ann
 
 #[wasm_bindgen]
 impl Page {
-    /// Takes a part of the small module's state.
+    /// Takes a part of a smaller module's state.
     pub fn take(&mut self, part: u8, owner: usize, name: &str, value: &str) {
         match (PARTS[usize::from(part)], self.edit(owner)) {
             (SiteGroup, _) => _ = self.group_named(true, name),

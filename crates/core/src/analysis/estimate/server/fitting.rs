@@ -6,7 +6,7 @@
 
 use super::configuration::{Configuration, Times};
 use super::sample::Point;
-use crate::base::number::counted;
+use crate::base::number::{counted, exact};
 use crate::run::fact::Fact;
 use crate::run::{Run, naming};
 
@@ -120,7 +120,9 @@ fn pools_of(run: &Run) -> Option<Pools> {
 /// Such as `b200 sglang, 8 GPUs, tp=8 ep=8`.
 fn name_of(run: &Run) -> String {
     let gpus = match pools_of(run) {
-        Some(Pools { prefill, decode }) => format!("{prefill} prefill and {decode} decode GPUs"),
+        Some(Pools { prefill, decode }) => {
+            format!("{} prefill and {} decode GPUs", exact(prefill), exact(decode))
+        }
         None => run.stated(Fact::Gpus).map(|gpus| counted(gpus as usize, "GPU")).unwrap_or_default(),
     };
     let engine = naming::words(&[naming::hardware(run), run.text(Fact::Framework)]);
