@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use wattsheet_core::keys::{Key, KeyKind};
 use wattsheet_core::{Dataset, Result, Row, Table, View, notes};
-use wattsheet_render::{Sheet, csv, json, report};
+use wattsheet_render::{Sheet, Stored, csv, json, report};
 
 use crate::args::format::{ReportFormat, TableFormatArgs};
 use crate::args::input::{InputArgs, Inputs};
@@ -59,12 +59,13 @@ impl Args {
         // Freeing a large archive run by run would only delay the exit.
         let dataset: &Dataset = Box::leak(Box::new(input.load()?));
         let table = Table::new(dataset, &view)?;
+        let stored = Stored::of(&table);
         match &self.explain {
             Some(id) => self.explain(table.find(id)?, &view)?,
-            None => self.print(&table, dataset, &view)?,
+            None => self.print(&table, &stored, dataset, &view)?,
         }
-        measurements::note_ignored_in(&table);
-        input.warn_of_assumptions(&view, &table.hardware());
+        measurements::note_ignored_in(stored.table());
+        input.warn_of_assumptions(&view, &stored.table().hardware());
         Ok(Status::Done)
     }
 
@@ -74,11 +75,11 @@ impl Args {
         format.print(|| report::explanation(row, assumptions), || json::explanation(row, assumptions))
     }
 
-    fn print(&self, table: &Table, dataset: &Dataset, view: &View) -> Result<()> {
+    fn print(&self, table: &Table, stored: &Stored, dataset: &Dataset, view: &View) -> Result<()> {
         let format = self.format.get();
         match format {
             None => console::print(csv::table(table, view))?,
-            Some(ReportFormat::Md) => print_markdown(&Sheet::of_table(table))?,
+            Some(ReportFormat::Md) => console::print(stored.markdown(&markdown_rows))?,
             Some(format) => {
                 format.print(|| report::table(table), || json::table(table, dataset.skipped()))?
             }
@@ -102,13 +103,11 @@ impl Args {
     }
 }
 
-fn print_markdown(sheet: &Sheet) -> Result<()> {
+fn markdown_rows(sheet: &Sheet) -> Vec<String> {
     let count = sheet.row_count();
     if count <= ROWS_PER_TASK {
-        return console::print(sheet.markdown());
+        return vec![sheet.markdown_rows(0..count)];
     }
     let rows = |start: usize| sheet.markdown_rows(start..count.min(start + ROWS_PER_TASK));
-    let parts: Vec<String> = (0..count).into_par_iter().step_by(ROWS_PER_TASK).map(rows).collect();
-    console::print(sheet.markdown_head())?;
-    parts.iter().try_for_each(console::print)
+    (0..count).into_par_iter().step_by(ROWS_PER_TASK).map(rows).collect()
 }

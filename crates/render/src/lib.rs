@@ -18,4 +18,5 @@ pub use output::document::Document;
 #[cfg(feature = "extras")]
 pub use output::json;
 pub use output::sheet::Sheet;
+pub use output::stored::Stored;
 pub use output::{csv, report};

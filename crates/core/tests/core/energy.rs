@@ -242,3 +242,23 @@ fn a_row_names_its_run_by_id_config_workload_and_details() {
         assert_eq!(column.value(row, &view.assumptions), wattsheet_core::Value::Text(text.into()));
     }
 }
+
+#[test]
+fn a_whole_table_has_the_order_of_its_first_rows() {
+    let lines: Vec<String> = (0..40)
+        .map(|run| format!("label=l{} speed={} total_tok_s={}", run % 7, 10 + run % 3, 1 + run % 4))
+        .collect();
+    let runs = dataset(&lines.iter().map(String::as_str).collect::<Vec<_>>());
+    for sort in ["wh", "-wh", "speed", "-speed,label", "ttft_s"] {
+        let view = view(&format!("sort={sort}"));
+        let order = |most| {
+            Table::first(&runs, &view, most)
+                .unwrap()
+                .rows
+                .iter()
+                .map(|row| row.run().id())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(order(40)[..39], order(39), "{sort}");
+    }
+}

@@ -10,3 +10,4 @@ pub mod json;
 mod measure;
 pub mod report;
 pub mod sheet;
+pub mod stored;
