@@ -6,7 +6,7 @@ use clap::builder::{ArgPredicate, PossibleValuesParser, TypedValueParser};
 use clap::{ValueEnum, ValueHint};
 use wattsheet_core::keys::Key;
 use wattsheet_core::usage::UsageSums;
-use wattsheet_core::{Advice, Chart, Error, Mode, Result, Setting};
+use wattsheet_core::{Advice, Error, Mode, Result, Setting};
 use wattsheet_render::Kind;
 use wattsheet_site::{Embed, Embedded, Files};
 
@@ -137,9 +137,7 @@ impl Args {
             return Err(Error::new("only a static embed can be Markdown")
                 .fix(Advice::from("add ").with(Setting::element("mode", "static"))));
         }
-        let is_relative =
-            kind == Kind::Compare || (kind == Kind::Chart && view.element.chart == Chart::Compare);
-        let dataset = if is_relative { input.load_sides()? } else { input.load()? };
+        let dataset = if kind.compares(&view) { input.load_sides()? } else { input.load()? };
         let page_view = UsageSums::page_view(&view)?;
         let mut embed = Embed::with_built_in(kind, dataset, view, &demo::has_file(self.input.demo));
         embed.set_own_keys(self.keys.names())?;

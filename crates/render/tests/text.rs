@@ -4,9 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use pulldown_cmark::{Event, Options, Parser};
 use wattsheet_core::{Dataset, Draft, Fact, Table, View};
+use wattsheet_render::element::Changes;
 use wattsheet_render::json::Json;
 use wattsheet_render::markup::Html;
-use wattsheet_render::{Element, Kind, Sheet, csv, escape, json};
+use wattsheet_render::{Element, Kind, Sheet, Stored, csv, escape, json};
 
 fn named(name: &str) -> Dataset {
     let run = |(label, speed): (&str, f64)| {
@@ -141,4 +142,23 @@ fn text_is_harmless_in_links_scripts_and_sentences() {
     assert_eq!(Html::script("'</script><!--'").as_str(), r"<script>'<\/script><\!--'</script>");
     assert_eq!(Html::lines("<a\n\nb").as_str(), "&lt;a\n\nb");
     assert_eq!(Html::text_in_markdown("*a*<").as_str(), "&#42;a&#42;&lt;");
+}
+
+#[test]
+fn a_table_that_is_written_in_stored_order_comes_out_in_its_own() {
+    let runs = named("two\nlines\r\nor three");
+    for sort in ["speed", "-speed"] {
+        let table = Table::new(&runs, &View::default().with([("sort", sort)]).unwrap()).unwrap();
+        let row_by_row = |sheet: &Sheet| vec![sheet.markdown_rows(0..1), sheet.markdown_rows(1..2)];
+        assert_eq!(Stored::of(&table).markdown(&row_by_row), Sheet::of_table(&table).markdown());
+    }
+}
+
+#[test]
+fn the_bar_of_changes_names_a_grid_in_words() {
+    for (value, said) in [("FRA", "Grid: France"), ("310", "Grid: 310")] {
+        let mut changes = Changes::default();
+        changes.add("grid", value);
+        assert!(changes.to_html("").as_str().contains(said), "{value}");
+    }
 }

@@ -3,6 +3,7 @@
 use wattsheet_core::control_name;
 use wattsheet_core::everyday::{hardware_name, model_name};
 use wattsheet_core::number::{parse_decimal, percent};
+use wattsheet_core::reference::Grid;
 
 use super::dress::Dress;
 use super::state::{HIDE, MORE, OPEN};
@@ -52,6 +53,7 @@ fn in_words(name: &str, value: &str) -> String {
         "utilization" | "idle" => parse_decimal(value).map(percent).unwrap_or_default(),
         "hardware" => hardware_name(value),
         "model" => model_name(value),
+        "grid" => Grid::find(value).map_or(value, |grid| grid.name).into(),
         _ => value.into(),
     }
 }

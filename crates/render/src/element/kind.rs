@@ -1,7 +1,7 @@
 //! The kinds of element.
 
 use wattsheet_core::number::UNKNOWN;
-use wattsheet_core::{Error, Result};
+use wattsheet_core::{Chart, Error, Result, View};
 
 use super::parts;
 use crate::markup::{Html, html};
@@ -44,6 +44,11 @@ impl Kind {
     /// The name in a marker, and after `wattsheet-` in a tag.
     pub fn name(self) -> &'static str {
         ["table", "chart", "value", "compare", "controls", "estimate", "import", "usage"][self as usize]
+    }
+
+    /// Whether it shows a comparison under `view`, as a table or as a chart.
+    pub fn compares(self, view: &View) -> bool {
+        self == Kind::Compare || (self == Kind::Chart && view.element.chart == Chart::Compare)
     }
 
     /// Whether it opens with one figure as its answer, which a reader should see before any assumption.

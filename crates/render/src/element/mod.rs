@@ -77,7 +77,7 @@ impl<'a> Element<'a> {
     }
 
     fn shows_comparison(&self) -> bool {
-        self.kind == Kind::Compare || (self.kind == Kind::Chart && self.view.element.chart == Chart::Compare)
+        self.kind.compares(self.view)
     }
 
     /// The small module does not draw them.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use wattsheet_core::number::counted;
 use wattsheet_core::usage::UsageSums;
-use wattsheet_core::{Chart, Dataset, Error, Fact, Medium, Mode, Place, Result, View, Warning, notes, value};
+use wattsheet_core::{Dataset, Error, Fact, Medium, Mode, Place, Result, View, Warning, notes, value};
 use wattsheet_render::element::power_samples;
 use wattsheet_render::markup::{Html, markdown};
 use wattsheet_render::{About, Element, Kind};
@@ -184,7 +184,7 @@ impl Figure {
             let (title, svg) = self.blamed(element.titled_svg())?;
             let picture = markdown!("![{title}]", title);
             // The picture of a comparison has all its figures written on it.
-            let figures = if shows_comparison(self.kind, &self.view) { "" } else { &text };
+            let figures = if self.kind.compares(&self.view) { "" } else { &text };
             text = format!("{picture}({})\n\n{figures}", save_chart(svg.into_string()));
         }
         if self.is_block() && !text.is_empty() && !self.about.method_url.is_empty() {
@@ -235,8 +235,4 @@ impl Figure {
             };
         }
     }
-}
-
-pub(crate) fn shows_comparison(kind: Kind, view: &View) -> bool {
-    kind == Kind::Compare || (kind == Kind::Chart && view.element.chart == Chart::Compare)
 }

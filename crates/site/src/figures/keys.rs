@@ -4,8 +4,6 @@ use wattsheet_core::keys::{self, KeyKind};
 use wattsheet_core::{Advice, Column, Result, Setting, View, Warning, value};
 use wattsheet_render::Kind;
 
-use crate::figures::figure::shows_comparison;
-
 /// The keys that say which query is meant.
 const QUERY: [&str; 4] = ["input-tokens", "output-tokens", "cached-tokens", "queries"];
 const OF_ESTIMATES: [&str; 2] = ["estimator", "cached-cost"];
@@ -88,7 +86,7 @@ fn remedy(kind: Kind, view: &View, name: &str, stem: &str) -> Option<Advice> {
 /// A key that is not named here is taken to be in use.
 fn is_ignored(kind: Kind, view: &View, name: &str, stem: &str) -> bool {
     let is_bare = matches!(kind, Kind::Controls | Kind::Import);
-    let is_comparison = shows_comparison(kind, view);
+    let is_comparison = kind.compares(view);
     let chart = if kind == Kind::Chart { view.value("chart") } else { "" };
     let is_estimate =
         kind == Kind::Estimate || chart == "drivers" || (kind == Kind::Value && value::is_estimate(view));

@@ -7,7 +7,7 @@ use wattsheet_render::Kind;
 
 use crate::base::paths;
 use crate::config::source::Source;
-use crate::figures::figure::{Figure, Origin, shows_comparison};
+use crate::figures::figure::{Figure, Origin};
 use crate::figures::keys;
 use crate::figures::library::Library;
 use crate::figures::request::{Request, Runs, patterns};
@@ -86,7 +86,7 @@ impl<'a> Order<'a> {
         }
         trial.options.check()?;
         order.exports.is_lenient = trial.options.lenient;
-        order.request.is_relative = shows_comparison(order.kind, &order.view);
+        order.request.is_relative = order.kind.compares(&order.view);
         Ok(order)
     }
 

@@ -7,7 +7,7 @@ use wattsheet_core::{Advice, Dataset, Error, Medium, Mode, Result, Setting, View
 use wattsheet_render::Kind;
 
 use crate::config::COMMAND_LINE;
-use crate::figures::figure::{Figure, Origin, shows_comparison};
+use crate::figures::figure::{Figure, Origin};
 use crate::figures::keys;
 use crate::figures::request::Runs;
 use crate::gate::Gate;
@@ -47,7 +47,7 @@ impl Embed {
         is_built_in: &dyn Fn(&str) -> bool,
     ) -> Embed {
         let gate = Gate::default();
-        let passed = gate.figure(shows_comparison(kind, &view), dataset, &view, is_built_in);
+        let passed = gate.figure(kind.compares(&view), dataset, &view, is_built_in);
         let refusal = passed.as_ref().err().cloned();
         let (public_view, runs) = passed.unwrap_or_default();
         let figure = Figure::new(kind, &Runs::of(runs), public_view, Origin::Settings(Medium::Terminal));

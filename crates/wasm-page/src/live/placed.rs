@@ -174,9 +174,7 @@ impl Placed {
         let outcome = match self.kind {
             Kind::Controls | Kind::Import => Ok(()),
             // A comparison needs no power figure.
-            _ if self.kind == Kind::Compare || view.element.chart == Chart::Compare => {
-                self.dataset().select(view).map(drop)
-            }
+            _ if self.kind.compares(view) => self.dataset().select(view).map(drop),
             _ => Table::first(self.dataset(), view, 1).map(drop),
         };
         // What a light pack cannot tell is taken to be so. Drawing it then fetches the rest.
