@@ -66,7 +66,7 @@ async function measureTyping(browser, site) {
   await page.goto(pathToFileURL(path.join(site, "index.html")).href);
   const query = page.locator("wattsheet-estimate[data-ready]");
   await query.getByText("Each accelerator").click({ timeout: 120_000 });
-  // The first change waits for the full module, and makes the fits.
+  // The first change waits for the middle module, and makes the fits.
   await query.getByLabel("Tokens in").fill("1999");
   await query.getByText("1,999 tokens in").waitFor();
   const times = await page.evaluate(timeChanges, { changes: CHANGES, name: "input-tokens", first: 2000, step: 137 });

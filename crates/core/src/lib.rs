@@ -40,7 +40,7 @@ pub use catalogue::power::PowerSet;
 pub use catalogue::{factor, hardware, power, reference};
 pub use run::derive::Lengths;
 pub use run::draft::Draft;
-pub use run::fact::{Fact, FactKind, Text};
+pub use run::fact::{Fact, FactKind, NO_TEXT, Text};
 pub use run::identity::Id;
 pub use run::source::{Origin, Score, Skipped, Source};
 pub use run::texts::{Rewording, Slot};

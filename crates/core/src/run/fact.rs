@@ -8,6 +8,10 @@ use crate::catalogue::names::name_and_unit;
 /// Shared text: a large archive repeats the same few names.
 pub type Text = Arc<str>;
 
+/// An empty text that lies in real memory. `""` does not, and some processors take far longer to compare it.
+#[doc(hidden)]
+pub const NO_TEXT: &str = "-".split_at(0).0;
+
 /// What a fact's value may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -178,7 +182,7 @@ impl Default for Facts {
 impl Facts {
     pub fn text(&self, fact: Fact) -> &str {
         let slot = self.texts.as_ref().and_then(|texts| texts.get(fact as usize));
-        slot.and_then(Option::as_deref).unwrap_or("")
+        slot.and_then(Option::as_deref).unwrap_or(NO_TEXT)
     }
 
     pub fn number(&self, fact: Fact) -> Option<f64> {

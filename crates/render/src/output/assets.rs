@@ -27,7 +27,13 @@ const INLINE_TYPE: &str = "/** @type ";
 
 /// wasm-bindgen's glue ends in a loader for URLs, streams and much else, which every page would carry unused.
 const GENERAL_LOADER_START: &str = "async function __wbg_load(";
-/// What takes its place. It uses names of the glue, whose version is pinned.
+/// The start of the glue, which only that loader needs.
+const GENERAL_LOADER_PREAMBLE: &str = "let script_src;
+if (typeof document !== 'undefined' && document.currentScript !== null) {
+script_src = new URL(document.currentScript.src, location.href).toString();
+}
+";
+/// What takes the loader's place. It uses names of the glue, whose version is pinned.
 const LOADER_OF_BYTES: &str = "return Object.assign(async ({ module_or_path }) => {
 const { instance, module } = await WebAssembly.instantiate(module_or_path, __wbg_get_imports());
 __wbg_finalize_init(instance, module);
@@ -235,6 +241,7 @@ fn glue(source: &str) -> String {
     let mut code = compact(source);
     if let Some(start) = code.find(GENERAL_LOADER_START) {
         code.replace_range(start.., LOADER_OF_BYTES);
+        code = code.replacen(GENERAL_LOADER_PREAMBLE, "", 1);
     }
     format!("() => {{\n{code}return wasm_bindgen;\n}}")
 }

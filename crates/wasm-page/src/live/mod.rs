@@ -36,7 +36,7 @@ use wattsheet_core::{Dataset, View, lean, light};
 use wattsheet_render::Kind;
 use wattsheet_render::element::power_samples;
 
-/// Up to this many runs, every element is redrawn at once; beyond it, those on screen come first.
+/// Up to this many runs, those that a light pack stands for included, every element is redrawn at once; beyond it, those on screen come first.
 const RUNS_DRAWN_AT_ONCE: usize = 1500;
 
 /// Every live element of a document. The runs stay here between changes.
@@ -132,7 +132,7 @@ impl Page {
     /// Whether drawing every element at once could keep a slider waiting.
     #[wasm_bindgen(js_name = isLarge)]
     pub fn is_large(&self) -> bool {
-        self.packs.iter().map(|pack| pack.dataset.runs().len()).sum::<usize>() > RUNS_DRAWN_AT_ONCE
+        self.packs.iter().map(|pack| pack.dataset.run_count()).sum::<usize>() > RUNS_DRAWN_AT_ONCE
     }
 }
 

@@ -1,5 +1,7 @@
 //! The fields of a row that we use.
 
+use wattsheet_core::NO_TEXT;
+
 use crate::record::run::Record;
 use crate::syntax::json::{Object, Value};
 use crate::syntax::text;
@@ -83,7 +85,7 @@ pub(crate) struct Row<'a>([&'a str; NAMES.len()]);
 
 impl Default for Row<'_> {
     fn default() -> Self {
-        Row([""; NAMES.len()])
+        Row([NO_TEXT; NAMES.len()])
     }
 }
 
