@@ -82,6 +82,8 @@ async function updateEstimates(page) {
 
 /** @param {Live} live */
 function isOnScreen({ host }) {
+  // What is folded away has a place too, and asking for it would have the browser lay it out.
+  if (host.closest("details:not([open])")) return false;
   const { top, bottom } = host.getBoundingClientRect();
   return bottom >= 0 && top <= innerHeight;
 }
