@@ -84,3 +84,16 @@ base("Back and Forward between headings show each entry's own choices", async ({
   await page.goForward();
   await expectSeen(page, second);
 });
+
+base("a link's assumptions go along from a page that is left before it is live, and its selection stays behind", async ({ page, serve }) => {
+  const home = (await serve(demoFolder)).url;
+  // The runs never come, as on a very slow line.
+  await page.route("**/runs-*.js", () => undefined);
+  await page.goto(`${home}${REPORT}?utilization=0.5&hardware=b200&table-1.search=sglang`, { waitUntil: "domcontentloaded" });
+  await expect(control(page, "utilization")).toBeDisabled();
+  await page.route("**/runs-*.js", (route) => route.continue());
+  await page.locator('a[href$="index.html"]').first().click();
+  await expect(page).toHaveURL(`${home}index.html?utilization=0.5`);
+  await live(page);
+  await expect(control(page, "utilization")).toHaveValue("0.5");
+});

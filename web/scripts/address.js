@@ -65,6 +65,15 @@ function cameFromSite(followed) {
   return followed === location.pathname || document.referrer.startsWith(new URL("..", scriptUrl).href);
 }
 
+/** Runs before the module loads, as on a slow line a reader may have gone on by then. */
+export function prepareToLeave() {
+  if (history.state?.wattsheet === undefined && keysIn(location.search).length > 0) remember({ assumptions: location.search });
+  addEventListener("click", ({ target }) => {
+    const link = target instanceof Element && target.closest("a");
+    if (link && link.pathname !== location.pathname && !link.hasAttribute("download")) remember({ followed: link.pathname });
+  });
+}
+
 /**
  * Shows what the address holds, on arrival and after Back, Forward or a reload.
  * @param {import("./runtime.js").Page} page
@@ -132,10 +141,6 @@ export function followHistory(page, redraw) {
   addEventListener("pageshow", (event) => event.persisted && restore());
   // A jump to a heading makes a new entry, which takes the page as it stands.
   addEventListener("popstate", () => (history.state?.wattsheet === undefined ? saveAddress(page) : restore()));
-  addEventListener("click", ({ target }) => {
-    const link = target instanceof Element && target.closest("a");
-    if (link && link.pathname !== location.pathname && !link.hasAttribute("download")) remember({ followed: link.pathname });
-  });
 }
 
 export function pageUrl() {

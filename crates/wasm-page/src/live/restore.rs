@@ -50,7 +50,10 @@ impl Page {
         let Some(first) = self.first(&|_| true).and_then(|id| self.get(id)) else { return };
         self.forget_assumptions(first.group);
         for [name, value] in query.as_chunks().0 {
-            _ = self.restore_key(name, value, "");
+            // A page that was left before it went live passes on its whole link.
+            if KeyKind::Assumption.covers(name) {
+                _ = self.restore_key(name, value, "");
+            }
         }
     }
 }
