@@ -1,5 +1,6 @@
 // Runs `wattsheet compare`, with no shell between it and the inputs.
 import { spawnSync } from "node:child_process";
+import path from "node:path";
 import { input, messageOf, variable } from "./runner.js";
 
 /**
@@ -31,7 +32,10 @@ function side(name) {
 /** @param {string} format */
 function run(format) {
   const limit = input("fail-above") ? [`--fail-above=${input("fail-above")}`] : [];
-  const args = ["compare", `--format=${format}`, ...limit, ...words(input("args")), "--", side("before"), side("after")];
+  const own = words(input("args"));
+  // Left to itself, wattsheet would turn the sides round if the second were called something like `fix-baseline`.
+  const order = own.some((word) => /^--baseline(=|$)/.test(word)) ? [] : [`--baseline=${side("before").replaceAll(path.sep, "/")}`];
+  const args = ["compare", `--format=${format}`, ...limit, ...order, ...own, "--", side("before"), side("after")];
   const env = { ...process.env, INPUT_TOKEN: undefined, NO_COLOR: "1" };
   const ended = spawnSync(variable("WATTSHEET"), args, { env, encoding: "utf8", maxBuffer: Infinity });
   if (ended.error) throw new Error("wattsheet did not start", { cause: ended.error });

@@ -52,6 +52,21 @@ fn fail_above_tests_the_worst_pair() {
 }
 
 #[test]
+fn a_file_in_a_folder_never_turns_the_sides_round_and_an_argument_that_does_is_named() {
+    let folder = Folder::new();
+    let run =
+        |tok_s: u32| format!("model,hardware,gpus,isl,osl,total_tok_s\ntiny,h200,1,1000,1000,{tok_s}\n");
+    folder.write("main/run.csv", run(1000)).write("branch/baseline.csv", run(800));
+    let gated = folder.run(&["compare", "main", "branch", "--fail-above", "1"]).exits(1);
+    assert!(!gated.prints(&[r#"+25.00% from "main" to "branch""#]).stdout.contains("came second"));
+
+    let files = ["compare", "main/run.csv", "branch/baseline.csv"];
+    folder.run(&files).succeeds().prints(&["-20.00%", r#""branch/baseline.csv" came second"#]);
+    let chosen = folder.run(&[&files[..], &["--baseline", "main/run.csv"]].concat()).succeeds();
+    assert!(!chosen.prints(&["+25.00%"]).stdout.contains("came second"));
+}
+
+#[test]
 fn the_baseline_chooses_the_before_side() {
     let report =
         pasted("sglang-before-after.txt", &["--baseline", "after", "--format", "json"]).succeeds().json();

@@ -63,6 +63,16 @@ test("above the limit it writes the table, and then fails", async (t) => {
   assert.equal((await use()).status, 0);
 });
 
+test("no name turns the two sides round", async (t) => {
+  const { job, use } = await pullRequest(t);
+  job.write("fix-baseline/runs.csv", results([1000, 1600]));
+  for (const before of ["main", "./main/"]) {
+    const { status, outputs } = await use({ before, after: "fix-baseline", "fail-above": "20" });
+    assert.deepEqual([status, Number(outputs["worst-percent"]).toFixed(1)], [1, "25.0"]);
+  }
+  assert.equal((await use({ args: "--baseline branch", "fail-above": "20" })).status, 0);
+});
+
 test("its comment is found on a later page, among others' copies of it", async (t) => {
   const { job, github, report, use } = await pullRequest(t);
   await use();

@@ -18,6 +18,13 @@ const EQUAL_DRAW_PERCENT: f64 = 2.0;
 /// Reasons not to take the change at face value.
 pub(super) fn warnings(comparison: &Comparison, assumptions: &Assumptions, wording: Wording) -> Vec<String> {
     let mut warnings = Vec::new();
+    if comparison.is_turned {
+        warnings.push(format!(
+            "\"{}\" came second, but counts as before, as its name or label says so.{}",
+            comparison.before,
+            wording.pick(" The key baseline chooses the side.", "")
+        ));
+    }
     for score in &comparison.scores {
         if score.has_moved() == Some(true) {
             warnings.push(score.describe() + ".");

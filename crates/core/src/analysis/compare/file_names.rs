@@ -62,6 +62,11 @@ pub(super) fn last_part(path: &str) -> &str {
     path.trim_end_matches(SEPARATORS).rsplit(SEPARATORS).next().unwrap_or("")
 }
 
+/// Whether `file` is in a folder or zip that has the name of `side`.
+pub(super) fn lies_in(file: &str, side: &str) -> bool {
+    !side.is_empty() && file.rsplit(SEPARATORS).skip(1).any(|folder| folder == last_part(side))
+}
+
 /// The words of a path that say what ran, without those that only tell sides or repeats apart.
 pub fn subject(path: &str) -> String {
     let path = without_extension(path).to_ascii_lowercase();

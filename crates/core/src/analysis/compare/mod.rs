@@ -54,6 +54,8 @@ pub struct Comparison<'a> {
     pub warnings: Vec<String>,
     /// What the comparison assumes, and what the runs' findings and files say to bear in mind.
     pub notes: Vec<String>,
+    /// The before side came second, and was chosen by its name.
+    is_turned: bool,
 }
 
 impl<'a> Comparison<'a> {
@@ -81,6 +83,7 @@ impl<'a> Comparison<'a> {
             scores: scores::changes(&scored_before, &scored_after),
             warnings: Vec::new(),
             notes: Vec::new(),
+            is_turned: split.is_turned,
             pairs,
             unpaired,
         };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::file_names::last_part;
+use super::file_names::{last_part, lies_in};
 use super::pairing::{key_without_variant, pairing_key};
 use super::{Pair, Sides};
 use crate::base::advice::Advice;
@@ -20,6 +20,8 @@ pub(super) struct Split<'a> {
     pub runs: [Vec<&'a Run>; 2],
     /// An empty name is taken from the labels of the runs that pair.
     pub names: [String; 2],
+    /// The side that came second is before, though nobody asked for that.
+    pub is_turned: bool,
 }
 
 fn label(run: &Run) -> &str {
@@ -59,7 +61,7 @@ pub(super) fn split<'a>(dataset: &'a Dataset, sides: Sides, view: &View) -> Resu
     let mut split = match sides {
         Sides::Inputs(count, names) => {
             let count = count.min(kept.len());
-            Split { runs: [authors(0..count), authors(count..kept.len())], names: names.map(String::from) }
+            Split::new([authors(0..count), authors(count..kept.len())], names)
         }
         Sides::Detect => match input_names(dataset) {
             Some(names) => {
@@ -73,6 +75,7 @@ pub(super) fn split<'a>(dataset: &'a Dataset, sides: Sides, view: &View) -> Resu
         (false, true, _) => {
             split.runs.reverse();
             split.names.reverse();
+            split.is_turned = baseline.is_none();
         }
         _ => {}
     }
@@ -89,17 +92,24 @@ fn input_names(dataset: &Dataset) -> Option<[&str; 2]> {
 }
 
 impl<'a> Split<'a> {
+    fn new(runs: [Vec<&'a Run>; 2], names: [&str; 2]) -> Split<'a> {
+        Split { runs, names: names.map(String::from), is_turned: false }
+    }
+
     fn by(runs: &[&'a Run], is_first: &dyn Fn(&Run) -> bool, names: [&str; 2]) -> Split<'a> {
         let (first, second) = runs.iter().partition(|run| is_first(run));
-        Split { runs: [first, second], names: names.map(String::from) }
+        Split::new([first, second], names)
     }
 
     /// Whether a side's name, or every label on it, says that it is the one before.
     fn says_before(&self, side: usize, baseline: Option<&str>) -> bool {
         let name = self.names[side].as_str();
+        // In a folder, `baseline.json` may well be the name of a benchmark, so only the folder's own name counts.
+        let is_labelled_so =
+            |run: &&Run| is_before(label(run), baseline) && (baseline.is_some() || !lies_in(file(run), name));
         baseline == Some(name)
             || is_before(last_part(name), baseline)
-            || self.runs[side].iter().all(|run| is_before(label(run), baseline))
+            || self.runs[side].iter().all(is_labelled_so)
     }
 }
 
@@ -140,7 +150,7 @@ fn by_order_within<'a>(runs: &[&'a Run], key: &dyn Fn(&Run) -> String) -> Result
     let keyed: Vec<(String, &Run)> = runs.iter().map(|&run| (key(run), run)).collect();
     let keyed = sorted(keyed, &|a, b| a.0.cmp(&b.0));
 
-    let mut split = Split { runs: Default::default(), names: ["first run".into(), "second run".into()] };
+    let mut split = Split::new(Default::default(), ["first run", "second run"]);
     for alike in keyed.chunk_by(|a, b| a.0 == b.0) {
         if alike.len() > 2 {
             return Err(too_many_alike(alike.len()).in_file(file(alike[0].1)));
