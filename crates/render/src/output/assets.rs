@@ -27,12 +27,27 @@ const INLINE_TYPE: &str = "/** @type ";
 
 /// wasm-bindgen's glue ends in a loader for URLs, streams and much else, which every page would carry unused.
 const GENERAL_LOADER_START: &str = "async function __wbg_load(";
-/// The start of the glue, which only that loader needs.
-const GENERAL_LOADER_PREAMBLE: &str = "let script_src;
+/// More of the glue that no page uses: that loader's start, support for `using`, and a stand-in for `encodeInto`, which
+/// every browser that can run a page has.
+const UNUSED_GLUE: [&str; 3] = [
+    "let script_src;
 if (typeof document !== 'undefined' && document.currentScript !== null) {
 script_src = new URL(document.currentScript.src, location.href).toString();
 }
-";
+",
+    "if (Symbol.dispose) Page.prototype[Symbol.dispose] = Page.prototype.free;\n",
+    "if (!('encodeInto' in cachedTextEncoder)) {
+cachedTextEncoder.encodeInto = function (arg, view) {
+const buf = cachedTextEncoder.encode(arg);
+view.set(buf);
+return {
+read: arg.length,
+written: buf.length
+};
+};
+}
+",
+];
 /// What takes the loader's place. It uses names of the glue, whose version is pinned.
 const LOADER_OF_BYTES: &str = "return Object.assign(async ({ module_or_path }) => {
 const { instance, module } = await WebAssembly.instantiate(module_or_path, __wbg_get_imports());
@@ -241,7 +256,9 @@ fn glue(source: &str) -> String {
     let mut code = compact(source);
     if let Some(start) = code.find(GENERAL_LOADER_START) {
         code.replace_range(start.., LOADER_OF_BYTES);
-        code = code.replacen(GENERAL_LOADER_PREAMBLE, "", 1);
+        for unused in UNUSED_GLUE {
+            code = code.replacen(unused, "", 1);
+        }
     }
     format!("() => {{\n{code}return wasm_bindgen;\n}}")
 }
