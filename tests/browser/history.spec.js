@@ -91,9 +91,12 @@ base("a link's assumptions go along from a page that is left before it is live, 
   await page.route("**/runs-*.js", () => undefined);
   await page.goto(`${home}${REPORT}?utilization=0.5&hardware=b200&table-1.search=sglang`, { waitUntil: "domcontentloaded" });
   await expect(control(page, "utilization")).toBeDisabled();
+  await expect(page.locator("wattsheet-value").first()).toHaveCSS("opacity", "0.35");
+  await expect(page.getByText("The controls need JavaScript.")).toBeHidden();
   await page.route("**/runs-*.js", (route) => route.continue());
   await page.locator('a[href$="index.html"]').first().click();
   await expect(page).toHaveURL(`${home}index.html?utilization=0.5`);
   await live(page);
   await expect(control(page, "utilization")).toHaveValue("0.5");
+  await expect(page.locator("wattsheet-estimate")).toHaveCSS("opacity", "1");
 });

@@ -65,9 +65,14 @@ function cameFromSite(followed) {
   return followed === location.pathname || document.referrer.startsWith(new URL("..", scriptUrl).href);
 }
 
-/** Runs before the module loads, as on a slow line a reader may have gone on by then. */
-export function prepareToLeave() {
-  if (history.state?.wattsheet === undefined && keysIn(location.search).length > 0) remember({ assumptions: location.search });
+/**
+ * Runs before the module loads, which takes seconds on a slow line. Meanwhile the author's figures must not pass for
+ * those of the link, and its assumptions must go along if the reader moves on.
+ */
+export function noteArrival() {
+  const hasKeys = keysIn(location.search).length > 0;
+  if (hasKeys && history.state?.wattsheet === undefined) remember({ assumptions: location.search });
+  if (hasKeys || recall().assumptions) document.body.classList.add("ws-linked");
   addEventListener("click", ({ target }) => {
     const link = target instanceof Element && target.closest("a");
     if (link && link.pathname !== location.pathname && !link.hasAttribute("download")) remember({ followed: link.pathname });

@@ -1,5 +1,5 @@
 // Defines the custom elements and brings them to life: a site's at once, embeds when the first nears the screen.
-import { followHistory, prepareToLeave, restoreAddress } from "./address.js";
+import { followHistory, noteArrival, restoreAddress } from "./address.js";
 import { fromBase64, FULL, fullStyles, gunzip, helpers, loadPayload } from "./load.js";
 import { openPage, sizeToStart, useFullModuleIfShort, useModule } from "./module.js";
 import { addChangesBar, attached, connect, drawAll, isSite, showAll } from "./page.js";
@@ -80,7 +80,7 @@ async function goLive() {
   const hosts = [...waiting].sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
   waiting.clear();
   if (hosts.length === 0) return;
-  if (!hasRestored && hosts.some(isSite)) prepareToLeave();
+  if (!hasRestored && hosts.some(isSite)) noteArrival();
   const module = (loading ??= openPage(Math.max(...hosts.map(sizeToStart))));
   const loaded = await Promise.allSettled(
     hosts.map(async (host) => {

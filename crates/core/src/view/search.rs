@@ -39,7 +39,11 @@ impl<'a> Search<'a> {
         let mut settings = naming::words(&[&everyday::settings(run), &naming::details(run)]);
         run.rules().iter().for_each(|rule| settings.extend([" ", rule.name()]));
         let text = folded(&settings);
-        self.unfound.iter().all(|word| holds(&text, word))
+        // Only from the year on, or a search for a concurrency of 16 would find the 16th of every month.
+        let date = folded(run.text(Fact::Date));
+        self.unfound
+            .iter()
+            .all(|word| holds(&text, word) || word.len() >= "YYYY".len() && date.starts_with(word))
     }
 }
 
