@@ -37,12 +37,11 @@ pub(crate) fn draw(median: &Median) -> Option<Panel> {
     canvas.text((0.0, LINE + 21.0), Lettering::Bold, &first);
     canvas.text((1.0, LINE + 21.0), Lettering::Figure, &last);
     canvas.line((x(median.wh), LINE - 8.0), (x(median.wh), LINE + 8.0), Stroke::Mark);
-    label_if_free(
-        &mut canvas,
-        &mut [width(&first), 1.0 - width(&last)],
-        (x(median.wh), LINE + 21.0),
-        "median",
-    );
+    // The first of these that fits leaves no room for the second.
+    let mut free = [width(&first), 1.0 - width(&last)];
+    for label in ["median (log scale)", "median"] {
+        label_if_free(&mut canvas, &mut free, (x(median.wh), LINE + 21.0), label);
+    }
 
     let runs: Vec<&Run> = median.counted.iter().map(|(estimate, _)| estimate.fit.run()).collect();
     let legend = legend(&runs);
