@@ -18,6 +18,7 @@ mod gate;
 mod help;
 mod init;
 mod measure;
+mod nightly;
 mod output;
 mod pasted;
 mod published;

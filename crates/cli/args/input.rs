@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use wattsheet_core::{Dataset, Error, Medium, Result, View, notes};
+use wattsheet_core::{Dataset, Error, Medium, Result, View, history, notes};
 use wattsheet_import::measurement::{LOG_FILE, TIMELINE_FILE};
 use wattsheet_import::{Importer, Loaded, Options};
+use wattsheet_render::Kind;
 use wattsheet_site::{CONFIG_FILE, SourceFile};
 
 use crate::args::config::{prefer_measured_power, reports_logged_power};
@@ -117,6 +118,15 @@ impl Inputs<'_> {
         for warning in notes::assumption_warnings(view, hardware) {
             let medium = if of_site.contains(&warning) { Medium::Config } else { Medium::Terminal };
             console::warn(&warning.worded(medium));
+        }
+    }
+
+    /// Warns if a figure of `kind` rests on runs that their newest tests fell short of.
+    pub fn warn_of_outdated(&self, kind: Kind, dataset: &Dataset, view: &View) {
+        if kind.takes_best_runs(view)
+            && let Some(outdated) = history::outdated(dataset, view)
+        {
+            console::warn(&outdated.warning().worded(Medium::Terminal));
         }
     }
 

@@ -23,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   wattsheet embed runs.json --limit 5 --out static --assets /    A live table
   wattsheet embed --demo --kind chart --model gptoss --mode iframe --out upload
+  wattsheet embed nightly/ --kind chart --chart history --model dsr1 --out static
   wattsheet embed runs.json --kind value --at-speed 50 --pick range --out static
   wattsheet embed --demo --usage export.csv --group-by team,month --inline > report.html
   wattsheet embed runs.json --mode static                        Markdown, for GitHub

@@ -7,7 +7,7 @@ use wattsheet_core::estimate::Estimates;
 use wattsheet_core::keys::{Key, KeyKind};
 use wattsheet_core::usage::UsageReport;
 use wattsheet_core::{Result, View, validation};
-use wattsheet_render::{csv, json, report};
+use wattsheet_render::{Kind, csv, json, report};
 
 use crate::args::format::TableFormatArgs;
 use crate::args::input::{InputArgs, Inputs};
@@ -94,6 +94,9 @@ impl Args {
         }
         measurements::note_ignored(&dataset, &view);
         input.warn_of_assumptions(&view, &dataset.hardware());
+        if !self.validate {
+            input.warn_of_outdated(Kind::Estimate, &dataset, &view);
+        }
         Ok(Status::Done)
     }
 

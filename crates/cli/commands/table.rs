@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use wattsheet_core::keys::{Key, KeyKind};
 use wattsheet_core::{Dataset, Result, Row, Table, View, notes};
-use wattsheet_render::{Sheet, Stored, csv, json, report};
+use wattsheet_render::{Kind, Sheet, Stored, csv, json, report};
 
 use crate::args::format::{ReportFormat, TableFormatArgs};
 use crate::args::input::{InputArgs, Inputs};
@@ -66,6 +66,7 @@ impl Args {
         }
         measurements::note_ignored_in(stored.table());
         input.warn_of_assumptions(&view, &stored.table().hardware());
+        input.warn_of_outdated(Kind::Table, dataset, &view);
         Ok(Status::Done)
     }
 

@@ -5,7 +5,7 @@ mod power;
 use wattsheet_core::compare::Sides;
 use wattsheet_core::keys::{Key, KeyKind};
 use wattsheet_core::{Advice, Chart, Error, Result, Setting, View};
-use wattsheet_render::svg;
+use wattsheet_render::{Kind, svg};
 use wattsheet_site::Gate;
 
 use crate::args::input::{InputArgs, Inputs};
@@ -69,6 +69,7 @@ impl Args {
         console::print(svg::chart(&dataset, &view, Sides::Detect, &credit)?)?;
         measurements::note_ignored(&dataset, &view);
         input.warn_of_assumptions(&view, &dataset.hardware());
+        input.warn_of_outdated(Kind::Chart, &dataset, &view);
         Ok(Status::Done)
     }
 

@@ -101,6 +101,11 @@ impl Setting {
         Setting { is_switch: true, ..Setting::new(Home::Reading, "lenient", "true") }
     }
 
+    /// `--latest`.
+    pub fn latest() -> Setting {
+        Setting { is_switch: true, ..Setting::selection("latest", "true") }
+    }
+
     /// `--power-log FILE`.
     pub fn power_log(file: &str) -> Setting {
         Setting::new(Home::SourceOnly, "power-log", file)

@@ -51,6 +51,18 @@ impl Kind {
         self == Kind::Compare || (self == Kind::Chart && view.element.chart == Chart::Compare)
     }
 
+    /// Whether its figures come from the best runs of all those that `view` selects, whatever their day.
+    pub fn takes_best_runs(self, view: &View) -> bool {
+        let ranks = view.selection.frontier || view.selection.at_speed.is_some();
+        match self {
+            Kind::Estimate | Kind::Usage => true,
+            Kind::Chart => matches!(view.element.chart, Chart::Frontier | Chart::Bars | Chart::Drivers),
+            Kind::Table => ranks,
+            Kind::Value => ranks || view.get("input-tokens").is_some(),
+            _ => false,
+        }
+    }
+
     /// Whether it opens with one figure as its answer, which a reader should see before any assumption.
     pub fn precedes_controls(self) -> bool {
         matches!(self, Kind::Estimate | Kind::Usage)

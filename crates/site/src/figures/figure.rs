@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use wattsheet_core::number::counted;
 use wattsheet_core::usage::UsageSums;
-use wattsheet_core::{Dataset, Error, Fact, Medium, Mode, Place, Result, View, Warning, notes, value};
+use wattsheet_core::{
+    Dataset, Error, Fact, Medium, Mode, Place, Result, View, Warning, history, notes, value,
+};
 use wattsheet_render::element::power_samples;
 use wattsheet_render::markup::{Html, markdown};
 use wattsheet_render::{About, Element, Kind};
@@ -210,6 +212,9 @@ impl Figure {
         warnings.extend(keys::ignored(self.kind, &self.view, &self.own_keys));
         if self.kind == Kind::Value {
             warnings.extend(value::warnings(&self.dataset, &self.view));
+        }
+        if self.kind.takes_best_runs(&self.view) {
+            warnings.extend(history::outdated(&self.dataset, &self.view).map(|outdated| outdated.warning()));
         }
         warnings.iter().map(|warning| warning.worded(self.origin.medium())).collect()
     }

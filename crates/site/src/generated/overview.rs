@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 use wattsheet_core::estimate::{self, Median, QueryKind};
 use wattsheet_core::number::{fixed, plain};
-use wattsheet_core::{Dataset, Fact, Result, everyday};
+use wattsheet_core::{Dataset, Fact, Result, everyday, history};
 use wattsheet_render::Kind;
 
 use crate::generated::report::Report;
@@ -44,11 +44,16 @@ impl Generator<'_> {
         let bars = self.bars(selected, &leading, room)?;
         let frontier = self.first_frontier(selected, &leading, room)?;
         let speed_table = self.speed_table(selected, room)?;
+        let outdated = history::outdated(selected, &self.view);
+        if let Some(outdated) = &outdated {
+            self.context.listener.warn(&outdated.warning().worded(self.context.config.medium));
+        }
 
         let more = json!({
             "headlines": headlines,
             "more_models": beyond(models.len(), MODELS),
             "assumed": assumed(selected, self.wording()),
+            "outdated": outdated.map(|outdated| outdated.note()),
             "runs_first": runs_first,
             "answer": answer,
             "answer_speed": query.as_ref().map(|query| &query[0].1),

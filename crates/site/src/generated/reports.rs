@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde_json::{Value, json};
-use wattsheet_core::{Dataset, Result, Table, Wording, everyday, notes};
+use wattsheet_core::{Dataset, Result, Table, Wording, everyday, history, notes};
 use wattsheet_render::Kind;
 
 use crate::generated::report::Report;
@@ -100,6 +100,7 @@ impl Generator<'_> {
             "report": report.summary(),
             "run_count": run_count(dataset),
             "assumed": assumed(dataset, self.wording()),
+            "outdated": history::outdated(dataset, &self.view).map(|outdated| outdated.note()),
             "headlines": headlines,
             "chart": self.frontier(report, &report.dataset, &[], &mut (ROOM_FOR_FIGURES - ROOM_FOR_TABLE))?,
             "table": self.table_with_csv(self.figure(Kind::Table, dataset, &keys)?, &report.stem),

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use wattsheet_core::number::counted;
 use wattsheet_core::token_counts::TokenCounts;
-use wattsheet_core::{Advice, Dataset, Error, Medium, Mode, Result, Setting, View};
+use wattsheet_core::{Advice, Dataset, Error, Medium, Mode, Result, Setting, View, Warning};
 use wattsheet_render::Kind;
 
 use crate::config::COMMAND_LINE;
@@ -12,6 +13,9 @@ use crate::figures::keys;
 use crate::figures::request::Runs;
 use crate::gate::Gate;
 use crate::output::host::{Embedded, Host};
+
+/// At about 200 bytes a run, these are 2 MB.
+const MOST_RUNS_UNREMARKED: usize = 10_000;
 
 /// One figure to embed. The view's `mode` says how: `element` (the default), `iframe` or `static`.
 #[non_exhaustive]
@@ -125,10 +129,22 @@ impl Embed {
 
         let warnings =
             [self.warnings.clone(), self.gate.take_warnings(), figure.own_warnings(&View::default())];
-        let out = Embedded { warnings: warnings.concat(), ..Embedded::default() };
+        let mut out = Embedded { warnings: warnings.concat(), ..Embedded::default() };
+        out.warnings.extend(weight_warning(&figure));
         let figures = if self.with_controls { figure.with_own_controls()? } else { vec![figure] };
         Ok((figures, out))
     }
+}
+
+fn weight_warning(figure: &Figure) -> Option<String> {
+    let count = figure.dataset.selected(&figure.view).map_or(0, |runs| runs.len());
+    if count <= MOST_RUNS_UNREMARKED || figure.mode() == Some(Mode::Static) || figure.kind == Kind::Controls {
+        return None;
+    }
+    let message =
+        format!("this embed carries {}, so every reader downloads megabytes", counted(count, "run"));
+    let advice = Advice::from("select fewer runs").or().pass(Setting::element("mode", "static"));
+    Some(Warning::new(message).fix(advice).worded(Medium::Terminal))
 }
 
 fn leave_out_mode() -> Advice {

@@ -1,10 +1,12 @@
 //! How the energy at a speed moved over time.
 
 mod course;
+mod outdated;
 
 pub(super) use course::PackedCourse;
 pub use course::{Course, courses};
 use jiff::civil::{Date, date};
+pub use outdated::{Outdated, outdated};
 
 use crate::base::advice::Advice;
 use crate::base::error::{Error, Result};
