@@ -97,7 +97,7 @@ pub const ALL: &[Key] = &[
         AnyOf(|list| Test::names(Fact::Label, list))),
     Key::new(Selection, "date", "Only runs of these days, months or years",
         AnyOf(Test::dates)),
-    Key::new(Selection, "search", "Only rows whose workload or details hold every word",
+    Key::new(Selection, "search", "Only rows whose workload, details or date hold every word",
         Words(Test::words)),
     Key::new(Selection, "min-speed", "Only runs with at least this many tok/s per user",
         Bound(Amount(0.0, 1e9), |least| Test::Between(Fact::Speed, least, f64::MAX))),

@@ -37,11 +37,12 @@ pub(crate) fn draw(median: &Median) -> Option<Panel> {
     canvas.text((0.0, LINE + 21.0), Lettering::Bold, &first);
     canvas.text((1.0, LINE + 21.0), Lettering::Figure, &last);
     canvas.line((x(median.wh), LINE - 8.0), (x(median.wh), LINE + 8.0), Stroke::Mark);
-    // The first of these that fits leaves no room for the second.
-    let mut free = [width(&first), 1.0 - width(&last)];
-    for label in ["median (log scale)", "median"] {
-        label_if_free(&mut canvas, &mut free, (x(median.wh), LINE + 21.0), label);
-    }
+    let (left, middle, right) = (width(&first), x(median.wh), 1.0 - width(&last));
+    label_if_free(&mut canvas, &mut [left, right], (middle, LINE + 21.0), "median");
+    let half = width("median") / 2.0;
+    let mut wider_gap = if middle < 0.5 { [middle + half, right] } else { [left, middle - half] };
+    let centre = wider_gap[0].midpoint(wider_gap[1]);
+    label_if_free(&mut canvas, &mut wider_gap, (centre, LINE + 21.0), "log scale");
 
     let runs: Vec<&Run> = median.counted.iter().map(|(estimate, _)| estimate.fit.run()).collect();
     let legend = legend(&runs);
