@@ -14,6 +14,8 @@ WATTSHEET_QUICK_WASM=1 cargo clippy --workspace --all-targets --locked -- -D war
 cargo clippy --locked --target wasm32-unknown-unknown -p wattsheet-wasm-page -p wattsheet-wasm-api -- -D warnings
 cargo clippy --locked --target wasm32-unknown-unknown -p wattsheet-wasm-page --no-default-features -- -D warnings
 cargo clippy --locked --target wasm32-unknown-unknown -p wattsheet-wasm-page --no-default-features --features analyses -- -D warnings
+# The libraries must be the versions that ship.
+cp Cargo.lock fuzz/
 cargo clippy --manifest-path fuzz/Cargo.toml --all-targets -- -D warnings
 npx eslint --max-warnings 0 .
 npx tsc --checkJs
