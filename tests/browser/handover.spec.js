@@ -15,6 +15,14 @@ const hasFullModule = () => site.requests.some((name) => FULL_MODULE.test(name))
 const firstRowButton = (page) => page.locator("tr[data-run] button").first();
 const unfoldRows = (page) => firstRowButton(page).evaluate((button) => (button.closest("details").open = true));
 
+/** Keeps a module from loading until the function that this gives is called. */
+async function holdBack(page, module) {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route(module, (route) => held.then(() => route.continue()));
+  return release;
+}
+
 /** Opens a row, which only the full module can do, and closes it again. Every element is redrawn. */
 async function handOver(page) {
   expect(hasFullModule()).toBe(false);
@@ -50,9 +58,7 @@ test("a report keeps its keys, entries, legend, notices and address", async ({ p
 });
 
 test("an edit goes on through the hand-over, and can still be undone", async ({ page }) => {
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
-  await page.route(FULL_MODULE, (route) => held.then(() => route.continue()));
+  const release = await holdBack(page, FULL_MODULE);
   await openLive(page, `${site.url}${REPORT}?grid=FRA`);
   await page.getByText("More assumptions").click();
   await page.locator('input[name="grid"]').selectText();
@@ -121,9 +127,7 @@ test("a row says why it cannot open without the full module, and opens once that
 });
 
 test("the front page follows a slider without the middle module, and My query once that has loaded", async ({ page }) => {
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
-  await page.route(MIDDLE_MODULE, (route) => held.then(() => route.continue()));
+  const release = await holdBack(page, MIDDLE_MODULE);
   await openLive(page, `${site.url}index.html`);
   const figures = page.locator(".ws-value, .ws-panels, wattsheet-table tbody");
   const answer = page.locator("wattsheet-estimate .ws-lead");
@@ -175,9 +179,7 @@ test("the front page shows the same under the middle module and the full one", a
 });
 
 test("a row that is opened while the middle module is on its way gets the full one", async ({ page }) => {
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
-  await page.route(MIDDLE_MODULE, (route) => held.then(() => route.continue()));
+  const release = await holdBack(page, MIDDLE_MODULE);
   await openLive(page, `${site.url}index.html`);
   await page.locator('input[data-key="utilization"]').fill("0.5");
   await unfoldRows(page);

@@ -15,7 +15,8 @@ for (const isCached of [true, false]) {
   async function go(page, steps, path) {
     await page.evaluate((steps) => {
       window.wasLeft = true;
-      history.go(steps);
+      // Started at once, the navigation can destroy the page before this call has returned.
+      setTimeout(() => history.go(steps));
     }, steps);
     await expect.poll(() => page.evaluate(() => location.pathname).catch(() => "")).toBe(`/${path}`);
     await live(page);
