@@ -65,7 +65,7 @@ impl<'a> Table<'a> {
 
         let kept = dataset.select_kinds(view)?;
         let absent = dataset.absent(&|index| kept[index]);
-        let is_every_run = !selection.frontier && selection.at_speed.is_none();
+        let is_every_run = !selection.takes_frontiers();
         let (rows, unranked) = if is_every_run {
             (every_row(dataset, &kept, assumptions)?, 0)
         } else {

@@ -3,6 +3,7 @@
 use crate::base::error::Result;
 use crate::base::order::sorted_indices;
 use crate::run::fact::Fact;
+use crate::run::identity::Id;
 use crate::run::{Run, naming};
 use crate::view::column::Column;
 use crate::view::filter::{Filter, Test};
@@ -27,6 +28,11 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// Whether its rows come from frontiers, and are not every run.
+    pub fn takes_frontiers(&self) -> bool {
+        self.frontier || self.at_speed.is_some()
+    }
+
     pub(super) fn set_filter(&mut self, key: &'static str, written: &str, test: Test) {
         self.filters.retain(|filter| filter.key != key);
         self.filters.push(Filter { key, written: written.into(), test });
@@ -78,17 +84,22 @@ impl Selection {
     }
 }
 
+/// A newer run replaces an older one that agrees with it in this.
+pub(crate) type SetUp<'a> = (Id, &'a str, &'a str);
+
+pub(crate) fn set_up(run: &Run) -> SetUp<'_> {
+    (run.config(), run.workload(), naming::pool(run))
+}
+
 fn keep_latest(runs: &[Run], kept: &mut [bool]) {
-    let work = |index: usize| (runs[index].workload(), naming::pool(&runs[index]));
     // A run that a filter left out must not push out an older one that it kept.
     let newness = |index: usize| (kept[index], runs[index].text(Fact::Date), runs[index].id());
     let newest_first = sorted_indices(runs.len(), &|a, b| {
-        let by_config = runs[a].config().cmp(&runs[b].config());
-        by_config.then_with(|| work(a).cmp(&work(b))).then_with(|| newness(b).cmp(&newness(a)))
+        set_up(&runs[a]).cmp(&set_up(&runs[b])).then_with(|| newness(b).cmp(&newness(a)))
     });
     for neighbours in newest_first.windows(2) {
         let (newer, older) = (neighbours[0], neighbours[1]);
-        if runs[newer].config() == runs[older].config() && work(newer) == work(older) {
+        if set_up(&runs[newer]) == set_up(&runs[older]) {
             kept[older] = false;
         }
     }

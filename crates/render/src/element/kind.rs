@@ -1,7 +1,7 @@
 //! The kinds of element.
 
 use wattsheet_core::number::UNKNOWN;
-use wattsheet_core::{Chart, Error, Result, View};
+use wattsheet_core::{Chart, Error, Result, View, value};
 
 use super::parts;
 use crate::markup::{Html, html};
@@ -53,12 +53,11 @@ impl Kind {
 
     /// Whether its figures come from the best runs of all those that `view` selects, whatever their day.
     pub fn takes_best_runs(self, view: &View) -> bool {
-        let ranks = view.selection.frontier || view.selection.at_speed.is_some();
         match self {
             Kind::Estimate | Kind::Usage => true,
             Kind::Chart => matches!(view.element.chart, Chart::Frontier | Chart::Bars | Chart::Drivers),
-            Kind::Table => ranks,
-            Kind::Value => ranks || view.get("input-tokens").is_some(),
+            Kind::Table => view.selection.takes_frontiers(),
+            Kind::Value => view.selection.takes_frontiers() || value::is_estimate(view),
             _ => false,
         }
     }

@@ -47,7 +47,7 @@ impl Element<'_> {
             (Kind::Chart, Chart::History) => Need::History(MOST_MARKERS),
             (Kind::Chart | Kind::Estimate | Kind::Usage, _) => Need::Fits,
             (Kind::Value, _) if value::is_estimate(view) => Need::Fits,
-            _ if selection.frontier || selection.at_speed.is_some() => Need::Frontiers,
+            _ if selection.takes_frontiers() => Need::Frontiers,
             (Kind::Value, _) if view.picks_an_end() => Need::Ends,
             (Kind::Table | Kind::Value, _) => {
                 Need::Rows(PAGE_OF_ROWS.min(selection.limit.unwrap_or(usize::MAX)))

@@ -6,12 +6,12 @@ use super::{DATE_LENGTH, day_number};
 use crate::base::advice::{Advice, Warning};
 use crate::base::number::{counted, percent};
 use crate::base::setting::Setting;
+use crate::run::Run;
 use crate::run::fact::Fact;
-use crate::run::identity::Id;
-use crate::run::{Run, naming};
 use crate::table::Table;
 use crate::table::dataset::Dataset;
 use crate::view::View;
+use crate::view::selection::{SetUp, set_up};
 
 /// A benchmark varies by this share from run to run, so a smaller loss says nothing.
 const NOISE: f64 = 0.05;
@@ -26,17 +26,24 @@ pub struct Outdated<'a> {
 
 /// What the frontiers of the runs that `view` selects owe to such runs, if anything.
 pub fn outdated<'a>(dataset: &'a Dataset, view: &View) -> Option<Outdated<'a>> {
-    let selected = dataset.selected(view).ok()?;
-    let newest = newest_of_each(&selected);
-    if newest.values().all(|last_day| last_day.is_only_day) {
+    let kept = dataset.select(view).ok()?;
+    // A post may have hundreds of figures of the same runs.
+    let key = ["retests\0", &view.selection.fingerprint()].concat();
+    let retests = dataset.kept(key, &|| newest_retests(dataset.runs(), &kept));
+    if retests.is_empty() {
         return None;
     }
+    let mut newest: HashMap<SetUp, Vec<&Run>> = HashMap::new();
+    for run in retests.iter().map(|&index| &dataset.runs()[index]) {
+        newest.entry(set_up(run)).or_default().push(run);
+    }
+
     let keys = [("frontier", "true"), ("at-speed", ""), ("limit", ""), ("sort", ""), ("columns", "")];
     let frontiers = Table::new(dataset, &view.with(keys).ok()?).ok()?;
     let mut days = Vec::new();
     for run in frontiers.rows.iter().flat_map(|row| row.rests_on()) {
-        let (Some(day), Some(last_day)) = (day_of(run), newest.get(&set_up(run))) else { continue };
-        if last_day.day > day && last_day.runs.iter().all(|later| falls_short(later, run)) {
+        let (Some(day), Some(retests)) = (day_of(run), newest.get(&set_up(run))) else { continue };
+        if retests.iter().all(|later| day_of(later) > Some(day) && falls_short(later, run)) {
             days.push(day);
         }
     }
@@ -65,35 +72,30 @@ impl Outdated<'_> {
     }
 }
 
-/// Runs that agree in this replace each other, as under `latest`.
-type SetUp<'a> = (Id, &'a str, &'a str);
-
-fn set_up(run: &Run) -> SetUp<'_> {
-    (run.config(), run.workload(), naming::pool(run))
-}
-
 struct LastDay<'a> {
     day: &'a str,
-    runs: Vec<&'a Run>,
+    indices: Vec<usize>,
     is_only_day: bool,
 }
 
-fn newest_of_each<'a>(runs: &[&'a Run]) -> HashMap<SetUp<'a>, LastDay<'a>> {
+/// The indices of the last day's runs, for each set-up that was `kept` on more than one day.
+fn newest_retests(runs: &[Run], kept: &[bool]) -> Vec<usize> {
     let mut newest: HashMap<SetUp, LastDay> = HashMap::new();
-    for &run in runs {
+    for (index, run) in runs.iter().enumerate().filter(|&(index, _)| kept[index]) {
         let Some(day) = day_of(run) else { continue };
         let last_day =
-            newest.entry(set_up(run)).or_insert(LastDay { day, runs: Vec::new(), is_only_day: true });
+            newest.entry(set_up(run)).or_insert(LastDay { day, indices: Vec::new(), is_only_day: true });
         last_day.is_only_day &= day == last_day.day;
         if day > last_day.day {
             last_day.day = day;
-            last_day.runs.clear();
+            last_day.indices.clear();
         }
         if day == last_day.day {
-            last_day.runs.push(run);
+            last_day.indices.push(index);
         }
     }
-    newest
+    let retested = newest.into_values().filter(|last_day| !last_day.is_only_day);
+    retested.flat_map(|last_day| last_day.indices).collect()
 }
 
 fn day_of(run: &Run) -> Option<&str> {
